@@ -1,0 +1,1 @@
+"""The IR: operations, blocks, regions, values, types, attributes, locations and symbols, and their rules."""

@@ -1,0 +1,206 @@
+"""Affine expressions, maps and sets. Building an expression simplifies it as far as MLIR's parser does."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import gcd
+
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned, Speller
+
+
+class AffineExpr(Interned):
+    @cached_property
+    def is_symbolic(self) -> bool:
+        """Whether the expression is free of dimensions."""
+        if isinstance(self, Binary):
+            return self.lhs.is_symbolic and self.rhs.is_symbolic
+        return not isinstance(self, Dim)
+
+    @cached_property
+    def divisor(self) -> int:
+        """The largest number known to divide the expression."""
+        match self:
+            case Constant(value):
+                return abs(value)
+            case Binary("*", lhs, rhs):
+                return lhs.divisor * rhs.divisor
+            case Binary("+" | "mod", lhs, rhs):
+                return gcd(lhs.divisor, rhs.divisor)
+            case Binary(_, lhs, Constant(value)) if value and lhs.divisor % value == 0:
+                return abs(lhs.divisor // value)
+        return 1
+
+
+class Dim(AffineExpr):
+    position: int
+
+    def spell(self, p: Speller) -> str:
+        return f"d{self.position}"
+
+
+class Symbol(AffineExpr):
+    position: int
+
+    def spell(self, p: Speller) -> str:
+        return f"s{self.position}"
+
+
+class Constant(AffineExpr):
+    value: int
+
+    def spell(self, p: Speller) -> str:
+        return str(self.value)
+
+
+class Binary(AffineExpr):
+    operator: str
+    lhs: AffineExpr
+    rhs: AffineExpr
+
+    def spell(self, p: Speller) -> str:
+        match self:
+            case Binary("*", lhs, Constant(-1)):
+                return f"-{_tight(lhs, p)}"
+            case Binary("+", lhs, Binary("*", term, Constant(-1))):
+                is_sum = isinstance(term, Binary) and term.operator == "+"
+                return f"{p(lhs)} - {_tight(term, p) if is_sum else p(term)}"
+            case Binary("+", lhs, Binary("*", term, Constant(factor))) if _MIN < factor < -1:
+                return f"{p(lhs)} - {_tight(term, p)} * {-factor}"
+            case Binary("+", lhs, Constant(value)) if _MIN < value < 0:
+                return f"{p(lhs)} - {-value}"
+            case Binary("+", lhs, rhs):
+                return f"{p(lhs)} + {p(rhs)}"
+        return f"{_tight(self.lhs, p)} {self.operator} {_tight(self.rhs, p)}"
+
+
+_MIN = -(2**63)
+
+
+def _tight(expr: AffineExpr, p: Speller) -> str:
+    return f"({p(expr)})" if isinstance(expr, Binary) else p(expr)
+
+
+def _fits(value: int) -> bool:
+    return _MIN <= value < -_MIN
+
+
+def _commute(operator: str, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    """Plain dimensions and symbols go in order of position."""
+    if isinstance(lhs, Dim | Symbol) and isinstance(rhs, type(lhs)) and rhs.position < lhs.position:
+        lhs, rhs = rhs, lhs
+    return Binary(operator, lhs, rhs)
+
+
+def _term(expr: AffineExpr) -> tuple[AffineExpr, int]:
+    match expr:
+        case Binary("*", lhs, Constant(factor)):
+            return lhs, factor
+    return expr, 1
+
+
+def add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    if isinstance(lhs, Constant) and isinstance(rhs, Constant):
+        return Constant(lhs.value + rhs.value) if _fits(lhs.value + rhs.value) else Binary("+", lhs, rhs)
+    if isinstance(lhs, Constant) or (lhs.is_symbolic and not rhs.is_symbolic):
+        return add(rhs, lhs)
+    match lhs, rhs:
+        case _, Constant(0):
+            return lhs
+        case Binary("+", x, Constant(a)), Constant(b):
+            return add(x, Constant(a + b)) if _fits(a + b) else Binary("+", lhs, rhs)
+    (x, a), (y, b) = _term(lhs), _term(rhs)
+    if x is y and _fits(a + b):
+        return multiply(x, Constant(a + b))
+    match lhs, rhs:
+        case Binary("+", x, Constant() as offset), _:
+            return add(add(x, rhs), offset)
+        case _, Binary("*", Binary("*", Binary("floordiv", x, q), r), Constant(-1)) if x is lhs and q is r:
+            return modulo(x, q)
+        case _, Binary("*", Binary("floordiv", x, Constant(a)), Constant(b)) if x is lhs and a == -b > 0:
+            return modulo(x, Constant(a))
+    return _commute("+", lhs, rhs)
+
+
+def multiply(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    """One of the factors must be symbolic."""
+    if isinstance(lhs, Constant) and isinstance(rhs, Constant):
+        return Constant(lhs.value * rhs.value) if _fits(lhs.value * rhs.value) else Binary("*", lhs, rhs)
+    if isinstance(lhs, Constant) or (lhs.is_symbolic and not rhs.is_symbolic):
+        return multiply(rhs, lhs)
+    match lhs, rhs:
+        case _, Constant(1):
+            return lhs
+        case _, Constant(0):
+            return rhs
+        case Binary("*", x, Constant(a)), Constant(b):
+            return multiply(x, Constant(a * b)) if _fits(a * b) else Binary("*", lhs, rhs)
+        case Binary("*", x, Constant() as factor), _:
+            return multiply(multiply(x, rhs), factor)
+    return _commute("*", lhs, rhs)
+
+
+def negate(expr: AffineExpr) -> AffineExpr:
+    return multiply(expr, Constant(-1))
+
+
+def divide(operator: str, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    """`floordiv` or `ceildiv`."""
+    if isinstance(rhs, Constant) and (n := rhs.value):
+        match lhs:
+            case Constant(a) if _fits(a // n):
+                return Constant(a // n if operator == "floordiv" else -(-a // n))
+            case _ if n == 1:
+                return lhs
+            case Binary("*", x, Constant(a)) if a % n == 0 and _fits(a // n):
+                return multiply(x, Constant(a // n))
+            case Binary("+", x, y) if operator == "floordiv" and 0 in (x.divisor % n, y.divisor % n):
+                return add(divide(operator, x, rhs), divide(operator, y, rhs))
+    return Binary(operator, lhs, rhs)
+
+
+def modulo(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    if isinstance(rhs, Constant) and (n := rhs.value) >= 1:
+        match lhs:
+            case Constant(a):
+                return Constant(a % n)
+            case _ if lhs.divisor % n == 0:
+                return Constant(0)
+            case Binary("+", x, y) if x.divisor % n == 0:
+                return modulo(y, rhs)
+            case Binary("+", x, y) if y.divisor % n == 0:
+                return modulo(x, rhs)
+            case Binary("mod", x, Constant(a)) if a >= 1 and a % n == 0:
+                return modulo(x, rhs)
+    return Binary("mod", lhs, rhs)
+
+
+def _spell_variables(dims: int, symbols: int) -> str:
+    text = f"({', '.join([f'd{i}' for i in range(dims)])})"
+    return f"{text}[{', '.join([f's{i}' for i in range(symbols)])}]" if symbols else text
+
+
+class AffineMapAttr(Attribute):
+    own_flags = MAY_HAVE_ALIAS
+    dims: int
+    symbols: int
+    results: tuple[AffineExpr, ...]
+
+    @property
+    def is_identity(self) -> bool:
+        return self.results == tuple([Dim(i) for i in range(self.dims)])
+
+    def spell(self, p: Speller) -> str:
+        return f"affine_map<{_spell_variables(self.dims, self.symbols)} -> ({p.join(self.results)})>"
+
+
+class AffineSetAttr(Attribute):
+    own_flags = MAY_HAVE_ALIAS
+    dims: int
+    symbols: int
+    constraints: tuple[tuple[AffineExpr, bool], ...]
+    """Each expression is zero if its flag is set, and otherwise at least zero."""
+
+    def spell(self, p: Speller) -> str:
+        constraints = [f"{p(expr)} {'==' if is_zero else '>='} 0" for expr, is_zero in self.constraints]
+        return f"affine_set<{_spell_variables(self.dims, self.symbols)} : ({', '.join(constraints)})>"

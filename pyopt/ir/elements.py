@@ -1,0 +1,216 @@
+"""Constant tensors and vectors: dense, sparse, and held in resources."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, spell_integer, wrap_integer
+from pyopt.ir.interned import Speller
+from pyopt.ir.strings import bare_or_quoted, quote
+from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, ShapedType, Type
+
+ELIDED = "dense_resource<__elided__>"
+_UNSIGNED_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
+
+
+def scalar_type(element: Type) -> Type:
+    """The type of the numbers that an element consists of."""
+    return element.element if isinstance(element, ComplexType) else element
+
+
+def is_numeric(element: Type) -> bool:
+    return isinstance(scalar_type(element), IntegerType | IndexType | FloatType)
+
+
+def scalar_size(element: Type) -> int:
+    """Bytes of storage for each number of an element."""
+    width: int = scalar_type(element).width  # type: ignore[attr-defined]
+    return max((width + 7) // 8, 1)
+
+
+def element_size(element: Type) -> int:
+    return scalar_size(element) * (2 if isinstance(element, ComplexType) else 1)
+
+
+def is_boolean(element: Type) -> bool:
+    return isinstance(element, IntegerType) and element.width == 1
+
+
+def pack(numbers: Iterable[int], element: Type) -> bytes:
+    """The storage of integers, or of the bit patterns of floats."""
+    size = scalar_size(element)
+    mask = (1 << scalar_type(element).width) - 1  # type: ignore[attr-defined]
+    masked = [number & mask for number in numbers]
+    if size in _UNSIGNED_CODES:
+        return struct.pack(f"<{len(masked)}{_UNSIGNED_CODES[size]}", *masked)
+    return b"".join([number.to_bytes(size, "little") for number in masked])
+
+
+def unpack(data: bytes, element: Type) -> Sequence[int]:
+    size, scalar = scalar_size(element), scalar_type(element)
+    numbers: Sequence[int]
+    if size in _UNSIGNED_CODES:
+        numbers = struct.unpack(f"<{len(data) // size}{_UNSIGNED_CODES[size]}", data)
+    else:
+        numbers = [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
+    return numbers if isinstance(scalar, FloatType) else [wrap_integer(n, scalar) for n in numbers]
+
+
+class ElementsAttr(Attribute):
+    """A constant of a shaped type."""
+
+    type: ShapedType
+
+    def _is_elided(self, p: Speller) -> bool:
+        return p.elide_above is not None and (self.type.element_count or 0) > p.elide_above
+
+
+class DenseElementsAttr(ElementsAttr):
+    """Numbers in row-major order, little-endian, each in whole bytes. A splat stores one element."""
+
+    data: bytes
+
+    @classmethod
+    def _normalize(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        type_, data = fields
+        if type_.element_count == 0:
+            return type_, b""
+        size = element_size(type_.element)
+        if len(data) > size and data[:size] == data[-size:] and data.startswith(memoryview(data)[size:]):
+            return type_, data[:size]
+        return fields
+
+    @classmethod
+    def of(cls, type_: ShapedType, numbers: Iterable[int]) -> DenseElementsAttr:
+        """From integers or float bit patterns: those of every element, or of one for a splat."""
+        return cls(type_, pack(numbers, type_.element))
+
+    @classmethod
+    def from_scalars(cls, type_: ShapedType, values: Iterable[IntegerAttr | FloatAttr]) -> DenseElementsAttr:
+        return cls.of(type_, [v.bits if isinstance(v, FloatAttr) else v.value for v in values])
+
+    @cached_property
+    def is_splat(self) -> bool:
+        return len(self.data) == element_size(self.type.element)
+
+    def numbers(self) -> Sequence[int]:
+        """The stored integers or float bit patterns: two for a complex element, and a splat's only once."""
+        return unpack(self.data, self.type.element)
+
+    def scalars(self) -> list[IntegerAttr | FloatAttr]:
+        """`numbers`, as attributes."""
+        scalar = scalar_type(self.type.element)
+        if isinstance(scalar, FloatType):
+            return [FloatAttr(bits, scalar) for bits in self.numbers()]
+        return [IntegerAttr(value, scalar) for value in self.numbers()]
+
+    def spell(self, p: Speller) -> str:
+        if self._is_elided(p) and not self.is_splat:
+            return f"{ELIDED} : {p(self.type)}"
+        return f"dense<{self.spell_literal(p)}> : {p(self.type)}"
+
+    def spell_literal(self, p: Speller, *, allow_hex: bool = True) -> str:
+        element, count = self.type.element, self.type.element_count or 0
+        if allow_hex and not self.is_splat and p.hex_above is not None and count > p.hex_above:
+            if not is_boolean(element) or p.packed_i1 is False:
+                return f'"0x{p.blob(self.data)}"'
+            if p.packed_i1:
+                return f'"0x{p.blob(_pack_bits(self.data))}"'
+        scalar, numbers = scalar_type(element), self.numbers()
+        if isinstance(scalar, FloatType):
+            spelled = {bits: scalar.format.spell(bits) for bits in set(numbers)}
+            texts = [spelled[bits] for bits in numbers]
+        elif is_boolean(scalar):
+            texts = ["true" if value else "false" for value in numbers]
+        else:
+            texts = [spell_integer(value, scalar) for value in numbers]
+        if scalar is not element:
+            texts = [f"({re},{im})" for re, im in zip(texts[::2], texts[1::2], strict=True)]
+        return _nest(texts, self.type)
+
+
+def _pack_bits(data: bytes) -> bytes:
+    digits = data[::-1].translate(bytes.maketrans(b"\0\1", b"01"))
+    return int(digits, 2).to_bytes((len(data) + 7) // 8, "little")
+
+
+def unpack_bits(packed: bytes, count: int) -> bytes:
+    """A byte for each of the first `count` bits, low bit first."""
+    digits = f"{int.from_bytes(packed, 'little'):0{count}b}".encode()
+    return digits[::-1][:count].translate(bytes.maketrans(b"01", b"\0\1"))
+
+
+def _nest(texts: list[str], type_: ShapedType) -> str:
+    if len(texts) <= 1:
+        return "".join(texts)
+    for size in reversed(type_.shape or ()):
+        assert size
+        texts = [f"[{', '.join(texts[i : i + size])}]" for i in range(0, len(texts), size)]
+    return texts[0]
+
+
+class DenseStringsAttr(ElementsAttr):
+    """Elements of a type that is not numeric. A splat stores one."""
+
+    values: tuple[str, ...]
+
+    @classmethod
+    def _normalize(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        type_, values = fields
+        return (type_, values[:1]) if len(set(values)) == 1 else fields
+
+    def spell(self, p: Speller) -> str:
+        if self._is_elided(p) and len(self.values) != 1:
+            return f"{ELIDED} : {p(self.type)}"
+        return f"dense<{self.spell_literal(p)}> : {p(self.type)}"
+
+    def spell_literal(self, p: Speller) -> str:
+        return _nest([quote(value) for value in self.values], self.type)
+
+
+class AmbiguousBitsAttr(ElementsAttr):
+    """`dense<"0x01">` of two to eight `i1`: one `true` to LLVM 22 and all `true` to LLVM 24, so kept as is."""
+
+    def spell(self, p: Speller) -> str:
+        return f'dense<"0x01"> : {p(self.type)}'
+
+
+class SparseElementsAttr(ElementsAttr):
+    indices: DenseElementsAttr
+    values: DenseElementsAttr | DenseStringsAttr
+
+    def spell(self, p: Speller) -> str:
+        if any(part._is_elided(p) and not getattr(part, "is_splat", False) for part in self.fields[1:]):
+            return f"{ELIDED} : {p(self.type)}"
+        if not self.indices.type.element_count:
+            return f"sparse<> : {p(self.type)}"
+        indices = self.indices.spell_literal(p, allow_hex=False)
+        return f"sparse<{indices}, {self.values.spell_literal(p)}> : {p(self.type)}"
+
+
+class Blob:
+    """The data of a resource. It is filled in when the file's `{-# #-}` section is read."""
+
+    def __init__(self, data: bytes | None = None, alignment: int = 1) -> None:
+        self.data = data
+        self.alignment = alignment
+
+
+class Resource(Attribute):
+    """The handle in `dense_resource<key>`."""
+
+    key: str
+    blob: Blob
+
+    def spell(self, p: Speller) -> str:
+        return f"dense_resource<{bare_or_quoted(p.resource(self, self.key))}>"
+
+
+class DenseResourceAttr(ElementsAttr):
+    resource: Resource
+
+    def spell(self, p: Speller) -> str:
+        return f"{p(self.resource)} : {p(self.type)}"

@@ -1,0 +1,163 @@
+"""The base of types, attributes and locations: immutable values of which only one copy exists.
+
+Equal values are the same object, so they compare and hash by identity.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar, Final, Self, dataclass_transform
+from weakref import WeakValueDictionary
+
+# Bits of `Interned.flags`. A value has the flags of everything that it contains.
+HAS_SYMBOL: Final = 1
+MAY_HAVE_ALIAS: Final = 2
+HAS_OPAQUE: Final = 4
+
+_instances: WeakValueDictionary[tuple[type, tuple[Any, ...]], Any] = WeakValueDictionary()
+
+
+@dataclass_transform(eq_default=False)
+class Interned:
+    """A subclass lists its fields as annotations, like a dataclass."""
+
+    own_flags: ClassVar[int] = 0
+    _names: ClassVar[tuple[str, ...]] = ()
+
+    fields: tuple[Any, ...]
+    children: tuple[Interned, ...]
+    flags: int
+    depth: int
+    weight: int
+    """About how long the text is with every shared part written out."""
+
+    def __init_subclass__(cls) -> None:
+        annotations = cls.__dict__.get("__annotations__", {})
+        cls._names += tuple(name for name, kind in annotations.items() if "ClassVar" not in str(kind))
+        cls.__match_args__ = cls._names  # type: ignore[attr-defined]
+
+    def __new__(cls, *fields: Any, **named: Any) -> Self:
+        if named or len(fields) != len(cls._names):
+            fields = cls._complete(fields, named)
+        fields = cls._normalize(fields)
+        self: Self | None = _instances.get((cls, fields))
+        if self is None:
+            self = _instances.setdefault((cls, fields), cls._create(fields))
+        return self
+
+    @classmethod
+    def _complete(cls, fields: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
+        rest = cls._names[len(fields) :]
+        missing = [name for name in rest if name not in named and not hasattr(cls, name)]
+        if missing or len(fields) > len(cls._names) or named.keys() - rest:
+            raise TypeError(f"{cls.__name__} takes the fields {', '.join(cls._names)}")
+        return (*fields, *[named[name] if name in named else getattr(cls, name) for name in rest])
+
+    @classmethod
+    def _normalize(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The one spelling of `fields` among those that mean the same."""
+        return fields
+
+    @classmethod
+    def _allocate(cls, fields: tuple[Any, ...]) -> Self:
+        return object.__new__(cls)
+
+    @classmethod
+    def _create(cls, fields: tuple[Any, ...]) -> Self:
+        children: list[Interned] = []
+        flags, depth, weight = cls.own_flags, 0, 4 + _gather(fields, children)
+        for child in children:
+            flags |= child.flags
+            weight += child.weight
+            if child.depth > depth:
+                depth = child.depth
+        self = cls._allocate(fields)
+        state = self.__dict__
+        state.update(zip(cls._names, fields, strict=True))
+        state.update(fields=fields, children=tuple(children), flags=flags, depth=depth + 1, weight=weight)
+        return self
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a {type(self).__name__} is immutable")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.fields
+
+    def map_children(self, change: Callable[[Interned], Interned]) -> Self:
+        """This value with `change` applied to each of its direct parts, in order."""
+        return type(self)(*_map(self.fields, change))
+
+    def walk(self, flag: int) -> Iterator[Interned]:
+        """This value and its parts at any depth, outermost first, skipping those without `flag`."""
+        stack: list[Interned] = [self]
+        while stack:
+            value = stack.pop()
+            if value.flags & flag:
+                yield value
+                stack += reversed(value.children)
+
+    def spell(self, p: Speller) -> str:
+        """The MLIR text, with parts spelled by `p`."""
+        raise NotImplementedError
+
+    def spell_short(self, p: Speller) -> str:
+        """The text where a default type may be left out, as in an array."""
+        return p(self)
+
+    def __str__(self) -> str:
+        return self.spell(Speller())
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self}>"
+
+
+def _gather(fields: tuple[Any, ...], children: list[Interned]) -> int:
+    """Collect the interned values in `fields`, and return the length of its strings."""
+    length = 0
+    for field in fields:
+        if isinstance(field, Interned):
+            children.append(field)
+        elif type(field) is tuple:
+            length += _gather(field, children)
+        elif type(field) is str:
+            length += min(len(field), 1000)
+    return length
+
+
+def _map(field: Any, change: Callable[[Interned], Interned]) -> Any:
+    if isinstance(field, Interned):
+        return change(field)
+    return tuple([_map(item, change) for item in field]) if type(field) is tuple else field
+
+
+class Speller:
+    """Spells values in full. The printer's subclass adds aliases and the user's options."""
+
+    hex_above: int | None = 100
+    elide_above: int | None = None
+    packed_i1: bool | None = True
+    """The layout of `i1` blobs: a bit an element, a byte an element, or None to write a list."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Interned, int] = {}
+
+    def __call__(self, value: Interned) -> str:
+        return value.spell(self)
+
+    def join(self, values: tuple[Interned, ...] | list[Any]) -> str:
+        return ", ".join([self(value) for value in values])
+
+    def alias(self, value: Interned) -> str | None:
+        """The alias that stands for `value`, if it has one."""
+        return None
+
+    def number(self, identity: Interned) -> int:
+        """The number of a distinct attribute."""
+        return self._numbers.setdefault(identity, len(self._numbers))
+
+    def resource(self, resource: Interned, key: str) -> str:
+        """Note that a resource is in use, and return the key to print."""
+        return key
+
+    def blob(self, data: bytes) -> str:
+        return data.hex().upper()

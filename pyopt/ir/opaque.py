@@ -1,0 +1,62 @@
+"""Types and attributes of other dialects, kept as text with the parts that pyopt must track set apart."""
+
+from __future__ import annotations
+
+import re
+
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.interned import HAS_OPAQUE, MAY_HAVE_ALIAS, Interned, Speller
+from pyopt.ir.types import Type
+
+Body = tuple[str | Interned, ...]
+"""Text, with symbol references, alias uses, resources and distinct identities as objects."""
+
+_PRETTY = re.compile(r"[A-Za-z][A-Za-z0-9_.]*(<.*>)?", re.DOTALL)
+
+
+class Aliased(Attribute):
+    """A use of an alias in kept text. It prints as an alias again, since only that is known to parse."""
+
+    own_flags = MAY_HAVE_ALIAS
+    value: Interned
+
+    def spell(self, p: Speller) -> str:
+        return p(self.value)
+
+
+def spell_body(body: Body, p: Speller) -> str:
+    return "".join([part if isinstance(part, str) else p(part) for part in body])
+
+
+def _spell(dialect: str, body: Body, p: Speller) -> str:
+    text = spell_body(body, p)
+    return f"{dialect}.{text}" if _PRETTY.fullmatch(text) else f"{dialect}<{text}>"
+
+
+class OpaqueType(Type):
+    """`!tf_type.resource<tensor<f32>>` is `OpaqueType("tf_type", ("resource<tensor<f32>>",))`."""
+
+    own_flags = HAS_OPAQUE | MAY_HAVE_ALIAS
+    dialect: str
+    body: Body
+
+    @property
+    def text(self) -> str:
+        return spell_body(self.body, Speller())
+
+    def spell(self, p: Speller) -> str:
+        return "!" + _spell(self.dialect, self.body, p)
+
+
+class OpaqueAttr(Attribute):
+    own_flags = HAS_OPAQUE | MAY_HAVE_ALIAS
+    dialect: str
+    body: Body
+    type: Type | None = None
+
+    @property
+    def text(self) -> str:
+        return spell_body(self.body, Speller())
+
+    def spell(self, p: Speller) -> str:
+        return "#" + _spell(self.dialect, self.body, p) + ("" if self.type is None else f" : {p(self.type)}")

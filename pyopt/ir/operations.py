@@ -1,0 +1,338 @@
+"""The one class of all ops."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib import import_module
+from typing import Any
+
+from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictionaryAttr
+from pyopt.ir.blocks import Block, Region
+from pyopt.ir.definitions import OpDef
+from pyopt.ir.diagnostics import VerifyError
+from pyopt.ir.locations import UNKNOWN_LOCATION, Location
+from pyopt.ir.registry import lookup
+from pyopt.ir.source import Source
+from pyopt.ir.spine import Spine
+from pyopt.ir.types import Type
+from pyopt.ir.values import Binding, BlockArgument, OpResult, Value
+
+Mapper = dict[Any, Any]
+"""Old values and blocks to the new ones that stand for them in a clone."""
+
+
+class Operation:
+    """Change operands and successors through the methods, which keep the use lists right."""
+
+    __slots__ = (
+        "attributes",
+        "bindings",
+        "block",
+        "definition",
+        "given_location",
+        "name",
+        "next",
+        "offset",
+        "operands",
+        "prev",
+        "properties",
+        "regions",
+        "results",
+        "source",
+        "spine",
+        "successors",
+    )
+    __match_args__ = ("name", "operands")
+
+    def __init__(
+        self,
+        definition: OpDef,
+        operands: tuple[Value, ...],
+        result_types: Sequence[Type],
+        properties: DictionaryAttr = NO_ATTRIBUTES,
+        attributes: DictionaryAttr = NO_ATTRIBUTES,
+        source: Source | None = None,
+        offset: int = -1,
+        location: Location | None = None,
+    ) -> None:
+        """Take everything as given. `Operation.create` and `Builder` are more forgiving."""
+        self.definition = definition
+        self.name = definition.name
+        self.operands = operands
+        for operand in operands:
+            uses = operand.uses
+            uses[self] = uses[self] + 1 if self in uses else 1
+        self.results: tuple[OpResult, ...]
+        if len(result_types) == 1:
+            self.results = (OpResult(result_types[0], self, 0),)
+        else:
+            self.results = tuple([OpResult(type_, self, i) for i, type_ in enumerate(result_types)])
+        self.properties = properties
+        self.attributes = attributes
+        self.regions: tuple[Region, ...] = ()
+        self.successors: tuple[Block, ...] = ()
+        self.block: Block | None = None
+        self.prev: Operation | None = None
+        self.next: Operation | None = None
+        self.source = source
+        self.offset = offset
+        self.given_location = location
+        """None if the location is the op's place in `source`, which is worked out only on demand."""
+        self.spine: Spine | None = None
+        """Set for a carried op."""
+        self.bindings: tuple[Binding, ...] = ()
+        """What a carried op's text introduces, once for each time that it is named there."""
+
+    @classmethod
+    def create(
+        cls,
+        kind: OpDef | str,
+        *operands: Value,
+        result_types: Sequence[Type] | None = None,
+        properties: Mapping[str, Attribute] | None = None,
+        attributes: Mapping[str, Attribute] | None = None,
+        regions: Iterable[Region] = (),
+        successors: Iterable[Block] = (),
+        location: Location | None = None,
+    ) -> Operation:
+        """A detached op. Default properties are filled in, and result types inferred where they can be."""
+        definition = lookup(kind) if isinstance(kind, str) else kind
+        inherent, rest = definition.sort_attributes(
+            DictionaryAttr.of(properties), DictionaryAttr.of(attributes)
+        )
+        if result_types is None:
+            result_types = definition.infer_results([value.type for value in operands], inherent) or ()
+        op = cls(definition, operands, result_types, inherent, rest, location=location)
+        op.set_regions(regions)
+        op.set_successors(successors)
+        return op
+
+    def __repr__(self) -> str:
+        return f"<Operation {self.name}>"
+
+    def __str__(self) -> str:
+        # The printer is a layer above, so it is found by name when it is needed.
+        return str(import_module("pyopt.syntax.printer").to_text(self))
+
+    # Reading
+
+    @property
+    def result(self) -> OpResult:
+        """The only result."""
+        (result,) = self.results
+        return result
+
+    @property
+    def operand_types(self) -> tuple[Type, ...]:
+        return tuple([operand.type for operand in self.operands])
+
+    @property
+    def result_types(self) -> tuple[Type, ...]:
+        return tuple([result.type for result in self.results])
+
+    @property
+    def body(self) -> Block:
+        """The entry block of the first region."""
+        return self.regions[0].blocks[0]
+
+    @property
+    def parent_op(self) -> Operation | None:
+        block = self.block
+        return block and block.region and block.region.op
+
+    @property
+    def is_used(self) -> bool:
+        return any(result.uses for result in self.results)
+
+    @property
+    def location(self) -> Location:
+        if self.given_location is not None:
+            return self.given_location
+        return self.source.op_location(self.offset) if self.source else UNKNOWN_LOCATION
+
+    @location.setter
+    def location(self, location: Location) -> None:
+        self.given_location = location
+
+    def attr(self, name: str) -> Attribute | None:
+        """The property or attribute of that name."""
+        found = self.properties.get(name)
+        return self.attributes.get(name) if found is None else found
+
+    def operand_group(self, name: str) -> Sequence[Value]:
+        """The operands that the definition calls `name`."""
+        return self.definition.group_operands(self.operands, self.properties)[name]
+
+    def ancestors(self) -> Iterator[Operation]:
+        """The enclosing ops, innermost first."""
+        op = self.parent_op
+        while op is not None:
+            yield op
+            op = op.parent_op
+
+    def walk(self) -> Iterator[Operation]:
+        """This op and all inside it, in text order. The loop's body may erase the op that it was given."""
+        yield self
+        pending = [block.first for region in self.regions[::-1] for block in region.blocks[::-1]]
+        while pending:
+            op = pending.pop()
+            while op is not None:
+                following = op.next
+                yield op
+                if op.regions and op.block is not None:
+                    pending.append(following)
+                    pending += [block.first for region in op.regions[::-1] for block in region.blocks[::-1]]
+                    break
+                op = following
+
+    def error(self, message: str) -> VerifyError:
+        """An error to raise, in MLIR's form: `'arith.addi' op <message>`."""
+        return VerifyError(f"'{self.name}' op {message}", self)
+
+    # Editing
+
+    def set_attr(self, name: str, value: Attribute | None) -> None:
+        """Set a property if the op has one of that name, and else an attribute. None removes it."""
+        inherent = name in self.properties or name in self.definition.properties or self.spine is not None
+        old = self.properties if inherent else self.attributes
+        new = old.without(name) if value is None else old.updated({name: value})
+        if inherent:
+            self.properties = new
+        else:
+            self.attributes = new
+
+    def set_operands(self, operands: Iterable[Value]) -> None:
+        new = tuple(operands)
+        for operand in self.operands:
+            operand.uses.pop(self, None)
+        for operand in new:
+            operand.uses[self] = operand.uses.get(self, 0) + 1
+        self.operands = new
+
+    def set_operand(self, index: int, value: Value) -> None:
+        operands = list(self.operands)
+        old, operands[index] = operands[index], value
+        if old.uses[self] == 1:
+            del old.uses[self]
+        else:
+            old.uses[self] -= 1
+        value.uses[self] = value.uses.get(self, 0) + 1
+        self.operands = tuple(operands)
+
+    def set_successors(self, successors: Iterable[Block]) -> None:
+        new = tuple(successors)
+        for block in self.successors:
+            block.uses.pop(self, None)
+        for block in new:
+            block.uses[self] = block.uses.get(self, 0) + 1
+        self.successors = new
+
+    def set_regions(self, regions: Iterable[Region]) -> None:
+        self.regions = tuple(regions)
+        for region in self.regions:
+            region.op = self
+
+    def locate_at(self, other: Operation) -> None:
+        """Take another op's location, and its place in the input."""
+        self.source, self.offset, self.given_location = other.source, other.offset, other.given_location
+
+    def replace_all_uses_with(self, values: Sequence[Value]) -> None:
+        for result, value in zip(self.results, values, strict=True):
+            result.replace_all_uses_with(value)
+
+    def move_before(self, other: Operation) -> None:
+        assert other.block is not None
+        other.block.insert(self, other)
+
+    def move_after(self, other: Operation) -> None:
+        assert other.block is not None
+        other.block.insert(self, other.next)
+
+    def detach(self) -> None:
+        """Take the op out of its block. It keeps its operands, and can be put elsewhere."""
+        block, preceding, following = self.block, self.prev, self.next
+        if block is None:
+            return
+        if preceding is None:
+            block.first = following
+        else:
+            preceding.next = following
+        if following is None:
+            block.last = preceding
+        else:
+            following.prev = preceding
+        self.block = self.prev = self.next = None
+
+    def erase(self) -> None:
+        """Destroy the op and all inside it. Any use of its results that remains fails verification."""
+        for op in self.walk() if self.regions else (self,):
+            for operand in op.operands:
+                operand.uses.pop(op, None)
+            op.operands = ()
+            if op.successors:
+                op.set_successors(())
+        self.detach()
+
+    # Cloning
+
+    def clone(self, mapper: Mapper | None = None) -> Operation:
+        """A detached deep copy. Operands found in `mapper` are replaced, and it learns the new values."""
+        mapper = {} if mapper is None else mapper
+        twin = self._copy(mapper)
+        if self.regions:
+            twin.set_regions([Region() for _ in self.regions])
+            _fill_regions(list(zip(self.regions, twin.regions, strict=True)), mapper)
+        return twin
+
+    def _copy(self, mapper: Mapper) -> Operation:
+        """A copy without regions."""
+        twin = Operation(
+            self.definition,
+            tuple([mapper.get(operand, operand) for operand in self.operands]),
+            [result.type for result in self.results],
+            self.properties,
+            self.attributes,
+            self.source,
+            self.offset,
+            self.given_location,
+        )
+        for old, new in zip(self.results, twin.results, strict=True):
+            new.name = old.name
+            mapper[old] = new
+        if self.successors:
+            twin.set_successors([mapper.get(block, block) for block in self.successors])
+        twin.spine = self.spine
+        if self.bindings:
+            for binding in self.bindings:
+                copy = mapper[binding] = Binding(binding.type, twin, binding.tied)
+                copy.name, copy.origin = binding.name, binding.origin
+            twin.bindings = tuple([mapper[binding] for binding in self.bindings])
+        return twin
+
+
+def clone_region(region: Region, mapper: Mapper | None = None) -> Region:
+    """A detached deep copy of a region. `mapper` is as for `Operation.clone`."""
+    twin = Region()
+    _fill_regions([(region, twin)], {} if mapper is None else mapper)
+    return twin
+
+
+def _fill_regions(pending: list[tuple[Region, Region]], mapper: Mapper) -> None:
+    """Copy regions, outer ones first. Uses that precede their definitions are mended at the end of each."""
+    while pending:
+        region, twin = pending.pop()
+        for block in region.blocks:
+            copy = mapper[block] = twin.append(Block())
+            copy.name = block.name
+            for old in block.arguments:
+                new = mapper[old] = BlockArgument(old.type, copy, old.index)
+                new.name, new.origin = old.name, old.origin
+                copy.arguments.append(new)
+        pairs = [(op, mapper[block].append(op._copy(mapper))) for block in region.blocks for op in block]
+        for op, copied in pairs:
+            operands = tuple([mapper.get(operand, operand) for operand in op.operands])
+            if operands != copied.operands:
+                copied.set_operands(operands)
+            if op.regions:
+                copied.set_regions([Region() for _ in op.regions])
+                pending += zip(op.regions, copied.regions, strict=True)

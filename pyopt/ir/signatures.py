@@ -1,0 +1,86 @@
+"""Checks a defined op against the constraints that its record declares."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.ir.attributes import DenseArrayAttr
+from pyopt.ir.constraints import Constraint, Variadic
+from pyopt.ir.definitions import SEGMENT_SIZES
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import Type
+
+
+def check_signature(op: Operation) -> None:
+    """Check all that depends only on the op's types, properties, and numbers of parts."""
+    definition = op.definition
+    _check_count(op, "region", len(op.regions), [name.endswith("*") for name in definition.regions])
+    _check_count(op, "result", len(op.results), [c.variadic for c in definition.results.values()])
+    _check_count(op, "successor", len(op.successors), [name.endswith("*") for name in definition.successors])
+    _check_count(op, "operand", len(op.operands), [c.variadic for c in definition.operands.values()])
+    for name, spec in definition.properties.items():
+        value = op.properties.get(name)
+        if value is None:
+            if not spec.optional:
+                raise op.error(f"requires attribute '{name}'")
+        elif not spec.accepts(value):
+            raise op.error(f"attribute '{name}' failed to satisfy constraint: {spec.summary}")
+    if definition.segmented:
+        _check_segments(op)
+    operands = definition.group_operands(op.operand_types, op.properties)
+    typed = _check_types(op, "operand", definition.operands, operands)
+    typed += _check_types(op, "result", definition.results, definition.group_results(op.result_types))
+    known = definition.property_types(op.properties)
+    for constraint, type_ in typed:
+        constraint.record(type_, known)
+    for constraint, type_ in typed:
+        if constraint.infer(known) not in (None, type_):
+            raise op.error(getattr(constraint, "mismatch", "has mismatched types"))
+    for check in definition.signature_checks:
+        check(op)
+
+
+def _check_count(op: Operation, noun: str, count: int, variadic: list[bool]) -> None:
+    least = variadic.count(False)
+    if any(variadic):
+        if count < least:
+            raise op.error(f"expected {least} or more {noun}s, but found {count}")
+    elif count != least:
+        if least > 1:
+            raise op.error(f"expected {least} {noun}s, but found {count}")
+        one = "a single operand" if noun == "operand" else f"one {noun}"
+        raise op.error(f"requires {one}" if least else f"requires zero {noun}s")
+
+
+def _check_segments(op: Operation) -> None:
+    sizes, constraints = op.properties[SEGMENT_SIZES], op.definition.operands.values()
+    assert isinstance(sizes, DenseArrayAttr)
+    if len(sizes.values) != len(constraints):
+        raise op.error(
+            f"'{SEGMENT_SIZES}' attribute for specifying operand segments must have "
+            f"{len(constraints)} elements, but got {len(sizes.values)}"
+        )
+    if min(sizes.values) < 0:
+        raise op.error(f"'{SEGMENT_SIZES}' attribute cannot have negative elements")
+    if sum(sizes.values) != len(op.operands):
+        raise op.error(
+            f"operand count ({len(op.operands)}) does not match with the total size "
+            f"({sum(sizes.values)}) specified in attribute '{SEGMENT_SIZES}'"
+        )
+
+
+def _check_types(
+    op: Operation, noun: str, constraints: dict[str, Constraint], groups: dict[str, Sequence[Type]]
+) -> list[tuple[Constraint, Type]]:
+    """Check each type by itself, and return it with its constraint."""
+    typed: list[tuple[Constraint, Type]] = []
+    for name, constraint in constraints.items():
+        size = len(groups[name])
+        if (constraint.optional and size > 1) or (not constraint.variadic and size != 1):
+            wanted = "0 or 1 element" if constraint.optional else "1 element"
+            raise op.error(f"{noun} group starting at #{len(typed)} requires {wanted}, but found {size}")
+        for type_ in groups[name]:
+            if not constraint.accepts(type_):
+                raise op.error(f"{noun} #{len(typed)} must be {constraint.summary}, but got '{type_}'")
+            typed.append((constraint.each if isinstance(constraint, Variadic) else constraint, type_))
+    return typed

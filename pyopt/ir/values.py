@@ -1,0 +1,145 @@
+"""SSA values and their use lists."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.locations import UNKNOWN_LOCATION, Location
+from pyopt.ir.types import Type
+
+if TYPE_CHECKING:
+    from pyopt.ir.blocks import Block
+    from pyopt.ir.operations import Operation
+    from pyopt.ir.source import Source
+
+
+class Value:
+    __slots__ = ("name", "type", "uses")
+
+    def __init__(self, type_: Type, name: str | None = None) -> None:
+        self.type = type_
+        self.name = name
+        """The name in the input, without `%`. Later results of a group `%x:3` are `x#1` and `x#2`."""
+        self.uses: dict[Operation, int] = {}
+        """Each user, oldest first, and how many of its operands are this value. Read-only."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} %{self.name or '_'}: {self.type}>"
+
+    @property
+    def constant(self) -> Attribute | None:
+        """The value, if a constant op defines it."""
+        return None
+
+    @property
+    def defining_op(self) -> Operation | None:
+        """The op whose result this is."""
+        return None
+
+    @property
+    def parent_block(self) -> Block | None:
+        return None
+
+    @property
+    def users(self) -> list[Operation]:
+        return list(self.uses)
+
+    @property
+    def has_one_use(self) -> bool:
+        return len(self.uses) == 1 and 1 in self.uses.values()
+
+    def replace_all_uses_with(self, other: Value) -> None:
+        if other is self:
+            return
+        uses = other.uses
+        for user, count in self.uses.items():
+            user.operands = tuple([other if operand is self else operand for operand in user.operands])
+            uses[user] = uses.get(user, 0) + count
+        self.uses.clear()
+
+
+class OpResult(Value):
+    __slots__ = ("index", "op")
+    __match_args__ = ("op", "index")
+
+    def __init__(self, type_: Type, op: Operation, index: int) -> None:
+        self.type = type_
+        self.name = None
+        self.uses = {}
+        self.op = op
+        self.index = index
+
+    @property
+    def constant(self) -> Attribute | None:
+        op = self.op
+        return op.properties.get("value") if op.definition.is_constant else None
+
+    @property
+    def defining_op(self) -> Operation:
+        return self.op
+
+    @property
+    def parent_block(self) -> Block | None:
+        return self.op.block
+
+
+class Argument(Value):
+    """A value that is defined on entry to a block or to the regions of a carried op."""
+
+    __slots__ = ("origin",)
+
+    origin: Location | tuple[Source, int, str]
+    """The location, or what it takes to find it: a source, an offset before the name, and the name."""
+
+    @property
+    def location(self) -> Location:
+        if isinstance(self.origin, tuple):
+            source, offset, name = self.origin
+            self.origin = source.location(source.find_value(offset, name))
+        return self.origin
+
+    @location.setter
+    def location(self, location: Location) -> None:
+        self.origin = location
+
+
+class BlockArgument(Argument):
+    __slots__ = ("block", "index")
+    __match_args__ = ("block", "index")
+
+    def __init__(self, type_: Type, block: Block, index: int, location: Location = UNKNOWN_LOCATION) -> None:
+        super().__init__(type_)
+        self.block = block
+        self.index = index
+        self.origin = location
+
+    @property
+    def parent_block(self) -> Block:
+        return self.block
+
+
+class Binding(Argument):
+    """A value that the text of a carried op introduces for its regions, like `%i` in `affine.for %i`."""
+
+    __slots__ = ("op", "tied")
+
+    def __init__(self, type_: Type, op: Operation, tied: int | None = None) -> None:
+        super().__init__(type_)
+        self.op = op
+        self.tied = tied
+        """Set when the name may either use an outer value or shadow it: the index of that operand.
+
+        The binding prints under the operand's name, which is right on either reading.
+        """
+        self.origin = UNKNOWN_LOCATION
+
+    @property
+    def parent_block(self) -> Block | None:
+        """The entry block of the op's first region."""
+        return next((region.blocks[0] for region in self.op.regions if region.blocks), None)
+
+
+type_of: Callable[[Value], Type] = attrgetter("type")

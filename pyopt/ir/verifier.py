@@ -1,0 +1,254 @@
+"""Checks IR: structure, dominance, isolation, symbols, and the rules of each defined op."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pyopt.ir.attributes import StringAttr
+from pyopt.ir.blocks import Block, Region
+from pyopt.ir.definitions import Trait
+from pyopt.ir.diagnostics import VerifyError
+from pyopt.ir.dominance import dominator_tree
+from pyopt.ir.limits import MAX_REGION_DEPTH, deep_recursion
+from pyopt.ir.operations import Operation
+from pyopt.ir.signatures import check_signature
+from pyopt.ir.spine import EMBEDDED, LEADING_SYMBOL, Hole
+from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, SymbolTables, symbol_name
+from pyopt.ir.values import Binding, Value, type_of
+
+_CARRIED_PROPERTIES = {SYMBOL_NAME, VISIBILITY, EMBEDDED, LEADING_SYMBOL}
+
+
+def verify(op: Operation) -> None:
+    """Raise `VerifyError` for the first broken rule in `op` or inside it."""
+    with deep_recursion():
+        _Verifier().run(op)
+
+
+class _Verifier:
+    def __init__(self) -> None:
+        self.checked: set[tuple[Any, ...]] = set()
+        """The signatures found valid so far."""
+        self.visible: set[Value] = set()
+        """The values that dominate the current op."""
+        self.symbol_users: list[Operation] = []
+        self.misplaced_use: VerifyError | None = None
+        """Reported only if the structure is otherwise sound, as it may follow from another fault."""
+        self.depth = 0
+
+    def run(self, root: Operation) -> None:
+        if root.block is not None:
+            self.visible.update(root.operands, _values_around(root))
+        self.ops(root, root.next, check_uses=True)
+        if self.misplaced_use:
+            raise self.misplaced_use
+        symbols = SymbolTables()
+        for op in self.symbol_users:
+            for check in op.definition.symbol_checks:
+                check(op, symbols)
+
+    def ops(self, op: Operation | None, stop: Operation | None, check_uses: bool) -> list[Value]:
+        """Verify a run of ops, and return their results, which are now visible."""
+        visible, checked = self.visible, self.checked
+        defined: list[Value] = []
+        while op is not stop and op is not None:
+            definition, operands, results = op.definition, op.operands, op.results
+            if not visible.issuperset(operands) and self.misplaced_use is None:
+                self.misplaced_use = _misplaced_use(op, visible, check_uses)
+            if op.spine is not None:
+                key: tuple[Any, ...] = (op.spine, op.properties, op.attributes, len(operands))
+                if key not in checked:
+                    _check_carried(op)
+                    checked.add(key)
+            elif definition.defined:
+                key = (definition, op.properties, op.attributes, len(op.regions), len(op.successors))
+                key = (*key, len(operands), *map(type_of, operands + results))
+                if key not in checked:
+                    check_signature(op)
+                    checked.add(key)
+            if op.successors or definition.is_terminator:
+                _check_terminator(op)
+            if definition.parents:
+                _check_parent(op)
+            for check in definition.checks:
+                check(op)
+            if definition.symbol_checks and op.spine is None:
+                self.symbol_users.append(op)
+            if op.regions:
+                self.regions(op, check_uses)
+            if results:
+                visible.update(results)
+                defined += results
+            op = op.next
+        return defined
+
+    def regions(self, op: Operation, check_uses: bool) -> None:
+        definition, outer = op.definition, self.visible
+        self.depth += 1
+        if self.depth > MAX_REGION_DEPTH + 1:
+            raise op.error(f"has regions nested more than {MAX_REGION_DEPTH} deep")
+        if definition.is_isolated:
+            self.visible = set()
+        self.visible.update(op.bindings)
+        for index, region in enumerate(op.regions):
+            if region.blocks:
+                _check_blocks(op, region, index)
+                self.region(op, region, check_uses or definition.is_isolated)
+        self.visible.difference_update(op.bindings)
+        self.visible = outer
+        self.depth -= 1
+        if definition.is_symbol_table:
+            _check_symbol_table(op)
+        for check in definition.region_checks:
+            check(op)
+
+    def region(self, op: Operation, region: Region, check_uses: bool) -> None:
+        definition, visible = op.definition, self.visible
+        if len(region.blocks) > 1:
+            self.control_flow(region, check_uses)
+            return
+        block = region.blocks[0]
+        if not definition.defined or definition.has(Trait.GRAPH_REGIONS):
+            for inner in block:
+                visible.update(inner.results)
+        visible.difference_update(self.block(block, check_uses))
+
+    def block(self, block: Block, check_uses: bool) -> list[Value]:
+        self.visible.update(block.arguments)
+        defined = self.ops(block.first, None, check_uses)
+        defined += block.arguments
+        return defined
+
+    def control_flow(self, region: Region, check_uses: bool) -> None:
+        """Walk down the dominator tree. In a block that is never reached, any order of values will do."""
+        tree = dominator_tree(region)
+        stack: list[Block | list[Value]] = [region.entry]
+        while stack:
+            item = stack.pop()
+            if isinstance(item, Block):
+                stack.append(self.block(item, check_uses))
+                stack += reversed(tree[item])
+            else:
+                self.visible.difference_update(item)
+        for block in region.blocks:
+            if block not in tree:
+                self.visible.difference_update(self.block(block, check_uses=False))
+
+
+def _values_around(op: Operation) -> list[Value]:
+    """The values that `op` can see when it is verified without its surroundings."""
+    values: list[Value] = []
+    while not op.definition.is_isolated and op.block and op.block.region and op.block.region.op:
+        for block in op.block.region.blocks:
+            values += block.arguments
+            values += [result for inner in block for result in inner.results]
+        op = op.block.region.op
+        values += op.bindings
+    return values
+
+
+def _misplaced_use(op: Operation, visible: set[Value], check_order: bool) -> VerifyError | None:
+    for index, value in enumerate(op.operands):
+        if value in visible:
+            continue
+        block = value.parent_block
+        if block is None or block.region is None:
+            return op.error(f"operand #{index} is a value that was erased, or is in no block")
+        homes = value.op.regions if isinstance(value, Binding) else (block.region,)
+        enclosing = any(region.contains(op) for region in homes)
+        for outer in op.ancestors() if enclosing else ():
+            if not any(region.contains(outer) for region in homes):
+                break
+            if outer.definition.is_isolated:
+                error = op.error("using value defined outside the region")
+                return error.note("required by region isolation constraints", outer)
+        if check_order or not enclosing:
+            error = VerifyError(f"operand #{index} does not dominate this use", op)
+            return error.note(*_describe_definition(value, block, op))
+    return None
+
+
+def _describe_definition(value: Value, block: Block, user: Operation) -> tuple[str, Operation | None]:
+    assert block.region is not None and user.block is not None and user.block.region is not None
+    if block.region is user.block.region:
+        relation = "in the same block" if block is user.block else "in the same region"
+    elif block.region.contains(user):
+        relation = "in a parent region"
+    elif block.last and user.block.region.contains(block.last):
+        relation = "in a child region"
+    else:
+        relation = "neither in a parent nor in a child region"
+    if value.defining_op:
+        return f"operand defined here (op {relation})", value.defining_op
+    return (
+        f"operand defined as a block argument (block #{block.region.blocks.index(block)} {relation})",
+        block.first,
+    )
+
+
+def _check_carried(op: Operation) -> None:
+    """A carried op's text has no room for anything new."""
+    assert op.spine is not None
+    parts = op.spine.parts
+    extra = [*op.attributes, *(op.properties.keys() - _CARRIED_PROPERTIES)]
+    if extra:
+        raise op.error(f"is carried in its custom syntax, so it cannot be given the attribute '{extra[0]}'")
+    if len(op.operands) != parts.count(Hole.OPERAND) + parts.count(Hole.TIED):
+        raise op.error("is carried in its custom syntax, so its number of operands cannot change")
+
+
+def _check_terminator(op: Operation) -> None:
+    if op.next is not None:
+        if op.successors:
+            raise VerifyError("operation with block successors must terminate its parent block", op)
+        raise op.error("must be the last operation in the parent block")
+    for successor in op.successors:
+        if op.block is not None and successor.region is not op.block.region:
+            raise op.error("branching to block of a different region")
+
+
+def _check_parent(op: Operation) -> None:
+    parent, wanted = op.parent_op, op.definition.parents
+    if parent is not None and parent.name not in wanted:
+        raise op.error(f"expects parent op {'to be one of ' if len(wanted) > 1 else ''}'{', '.join(wanted)}'")
+
+
+def _check_blocks(op: Operation, region: Region, index: int) -> None:
+    definition = op.definition
+    if region.entry.uses:
+        raise VerifyError("entry block of region may not have predecessors", op)
+    if len(region.blocks) > 1 and definition.has(Trait.SINGLE_BLOCK | Trait.GRAPH_REGIONS):
+        raise op.error(f"expects region #{index} to have 0 or 1 blocks")
+    needs_terminator = definition.defined and not definition.has(Trait.NO_TERMINATOR)
+    if not needs_terminator and (len(region.blocks) == 1 or op.spine is not None):
+        return
+    for block in region.blocks:
+        last = block.last
+        if last is None:
+            if definition.has(Trait.SINGLE_BLOCK):
+                raise op.error("expects a non-empty block")
+            raise VerifyError("empty block: expect at least a terminator", op)
+        if last.definition.defined and not last.definition.is_terminator:
+            raise VerifyError(f"block with no terminator, has '{last.name}' as its last operation", last)
+
+
+def _check_symbol_table(op: Operation) -> None:
+    seen: dict[str, Operation] = {}
+    for region in op.regions:
+        for inner in region.ops():
+            name = symbol_name(inner)
+            if name is not None and seen.setdefault(name, inner) is not inner:
+                error = VerifyError(f"redefinition of symbol named '{name}'", inner)
+                raise error.note("see existing symbol definition here", seen[name])
+
+
+def check_symbol(op: Operation) -> None:
+    """The rules for every defined op that is a symbol."""
+    stated = op.attr(VISIBILITY)
+    if stated is not None and (
+        not isinstance(stated, StringAttr) or stated.value not in ("public", "private", "nested")
+    ):
+        raise op.error(f'visibility expected to be one of ["public", "private", "nested"], but got {stated}')
+    parent = op.parent_op
+    if parent is not None and parent.definition.defined and not parent.definition.is_symbol_table:
+        raise op.error("symbol's parent must have the SymbolTable trait")
