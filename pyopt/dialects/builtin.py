@@ -1,0 +1,94 @@
+"""The `builtin` dialect: modules, and casts between types that have no conversion yet."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pyopt.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr
+from pyopt.ir.constraints import ANY_TYPES, STRING
+from pyopt.ir.definitions import Dialect, Trait
+from pyopt.ir.operations import Operation
+from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, symbol_name
+from pyopt.ir.values import Value
+from pyopt.ir.verifier import check_symbol
+from pyopt.syntax import bodies
+from pyopt.syntax.drafts import Draft, RegionDraft, Slot
+
+if TYPE_CHECKING:
+    from pyopt.syntax.printer import Printer
+
+builtin = Dialect("builtin", complete=True)
+
+MODULE = builtin.define(
+    "module",
+    "A container of ops, and a symbol table.",
+    properties={SYMBOL_NAME: STRING.or_none(), VISIBILITY: STRING.or_none()},
+    regions=["bodyRegion"],
+    traits=Trait.ISOLATED
+    | Trait.SYMBOL
+    | Trait.SYMBOL_TABLE
+    | Trait.NO_TERMINATOR
+    | Trait.SINGLE_BLOCK
+    | Trait.GRAPH_REGIONS,
+    default_dialect="builtin",
+)
+
+
+@MODULE.parser("module")
+def parse_module(name: str | None, attributes: DictionaryAttr | None, body: Slot) -> Draft:
+    properties = {SYMBOL_NAME: StringAttr(bodies.symbol_name(name))} if name else {}
+    return Draft(
+        MODULE, properties=properties, attributes=attributes, regions=[RegionDraft(body, ensure_block=True)]
+    )
+
+
+@MODULE.printer
+def print_module(op: Operation, p: Printer) -> None:
+    if (name := symbol_name(op)) is not None:
+        p.write(f" {p.spell(SymbolRefAttr(name))}")
+    p.write(p.attributes(op, [SYMBOL_NAME], keyword=True) + " ")
+    p.region(op.regions[0])
+
+
+@MODULE.verify
+def verify_module(op: Operation) -> None:
+    blocks = op.regions[0].blocks
+    if len(blocks) > 1:
+        raise op.error("expects region #0 to have 0 or 1 blocks")
+    if not blocks:
+        raise op.error("region #0 ('bodyRegion') failed to verify constraint: region with 1 blocks")
+    if blocks[0].arguments:
+        raise op.error("region should have no arguments")
+    for name in op.attributes:
+        if "." not in name:
+            raise op.error(f"can only contain attributes with dialect-prefixed names, found: '{name}'")
+    if symbol_name(op) is not None:
+        check_symbol(op)
+
+
+CAST = builtin.define(
+    "unrealized_conversion_cast",
+    "Values of some types seen as values of others.",
+    operands={"inputs": ANY_TYPES},
+    results={"outputs": ANY_TYPES},
+    traits=Trait.PURE,
+    syntax="($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict",
+)
+
+
+@CAST.verify_signature
+def verify_cast(op: Operation) -> None:
+    if not op.results:
+        raise op.error("expected at least one result for cast operation")
+
+
+@CAST.fold
+def fold_cast(op: Operation) -> Sequence[Value] | None:
+    """A cast to the same types, or straight back, gives the original values."""
+    if op.operand_types == op.result_types:
+        return op.operands
+    source = op.operands[0].defining_op if op.operands else None
+    if source and source.definition is CAST and source.results == op.operands:
+        return source.operands if source.operand_types == op.result_types else None
+    return None

@@ -1,0 +1,208 @@
+"""The second half of reading: statements to IR."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from pyopt.ir.blocks import Block, Region
+from pyopt.ir.diagnostics import ParseError
+from pyopt.ir.locations import Location
+from pyopt.ir.operations import Operation
+from pyopt.ir.values import Argument, type_of
+from pyopt.syntax.drafts import Draft, Label, LaterLocation, Parameter, RegionDraft
+from pyopt.syntax.outline import Statements
+from pyopt.syntax.scanner import Scanner
+from pyopt.syntax.scopes import ValueScopes
+
+if TYPE_CHECKING:
+    from pyopt.syntax.carried_scopes import CarriedScopes
+
+
+class Frame:
+    """A region being assembled."""
+
+    def __init__(self, region: Region, statements: Statements, draft: Draft | None) -> None:
+        self.region = region
+        self.statements = statements
+        self.draft = draft
+        """That of the op that holds the region."""
+        self.labels: dict[str, tuple[Block, int]] = {}
+        """Each block that has been named, and the offset of the first statement to name it."""
+        self.symbol_candidates: list[tuple[Operation, Any]] = []
+        self.homes: dict[str, str | None] | None = None
+        """The label of the block that defines each value, worked out only if a carried op asks."""
+
+
+class Assembler:
+    def __init__(self, scanner: Scanner) -> None:
+        self.scanner = scanner
+        self.source = scanner.source
+        self.scopes = ValueScopes(scanner.source)
+        self.frames: list[Frame] = []
+        self._carried: CarriedScopes | None = None
+
+    @property
+    def carried(self) -> CarriedScopes:
+        if self._carried is None:
+            from pyopt.syntax.carried_scopes import CarriedScopes  # Many files have no carried op.
+
+            self._carried = CarriedScopes(self)
+        return self._carried
+
+    def fill(self, module: Operation, statements: Statements) -> None:
+        """Put a file's statements into the empty body of `module`."""
+        self._statements(Frame(module.regions[0], statements, None), module.body)
+        self.scopes.finish()
+
+    def location(self, given: Location | LaterLocation, offset: int) -> Location:
+        if isinstance(given, Location):
+            return given
+        value = self.scanner.scope.aliases.get(given)
+        if not isinstance(value, Location):
+            cause = (
+                "operation location alias was never defined"
+                if value is None
+                else f"expected location, but found '{value}'"
+            )
+            self.scanner.fail(cause, self.source.text.find(given, offset))
+        return value
+
+    def _statements(self, frame: Frame, block: Block | None) -> None:
+        scopes, source = self.scopes, self.source
+        visible, defined, awaited = scopes.visible, scopes.defined, scopes.awaited
+        self.frames.append(frame)
+        draft: Any
+        for draft, names, offset, bodies, given in frame.statements:
+            location = given and self.location(given, offset)
+            if not draft.is_plain or block is None:
+                if isinstance(draft, Label):
+                    block = self._label(frame, draft, names, offset)
+                else:
+                    block = block or frame.region.append(Block())
+                    op = self._operation(draft, names, offset, bodies, location, block)
+                    first = 0
+                    for name, size in zip(names, draft.result_groups, strict=False):
+                        scopes.define_group(name, op.results[first : first + size], offset)
+                        first += size
+                continue
+            # What the calls above do, spelled out for an op with only operands and one result.
+            try:
+                operands = tuple([visible[names[slot]] for slot in draft.operands])
+                if draft.spine is None and tuple(map(type_of, operands)) != draft.operand_types:
+                    operands = self._operands(draft, names, offset)
+            except KeyError:
+                operands = self._operands(draft, names, offset)
+            op = Operation(
+                draft.definition, operands, draft.result_types, draft.properties, draft.attributes, source, offset, location
+            )  # fmt: skip
+            op.spine = draft.spine
+            op.block, last, block.last = block, block.last, op
+            if last is None:
+                block.first = op
+            else:
+                op.prev, last.next = last, op
+            if draft.result_groups:
+                name = names[0]
+                if name in visible or name in awaited or "#" in name:
+                    scopes.define_group(name, op.results, offset)
+                else:
+                    result = visible[name] = op.results[0]
+                    result.name = name
+                    defined.append(name)
+        self.frames.pop()
+        for label, (target, offset) in frame.labels.items():
+            if target.region is None:
+                self.scanner.fail("reference to an undefined block", self.source.text.find(label, offset))
+        if frame.symbol_candidates:
+            self.carried.settle_symbols(frame)
+
+    def _operands(self, draft: Draft, names: list[str], offset: int) -> tuple[Any, ...]:
+        typed = zip(draft.operands, draft.operand_types, strict=True)
+        return tuple([self.scopes.use(names[slot], type_, offset) for slot, type_ in typed])
+
+    def _operation(
+        self,
+        draft: Draft,
+        names: list[str],
+        offset: int,
+        bodies: Sequence[Statements],
+        location: Location | None,
+        block: Block,
+    ) -> Operation:
+        operands = () if draft.may_bind else self._operands(draft, names, offset)
+        op = Operation(
+            draft.definition, operands, draft.result_types, draft.properties, draft.attributes, self.source, offset, location
+        )  # fmt: skip
+        block.append(op)
+        if draft.successors:
+            labels = self.frames[-1].labels
+            op.set_successors([labels.setdefault(label, (Block(), offset))[0] for label in draft.successors])
+        if draft.regions:
+            op.set_regions([Region() for _ in draft.regions])
+        if draft.spine is not None:
+            self.carried.complete(op, draft, names, bodies)
+        else:
+            for region, region_draft in zip(op.regions, draft.regions, strict=True):
+                self.region(op, region, draft, region_draft, names, bodies)
+        return op
+
+    def region(
+        self,
+        op: Operation,
+        region: Region,
+        draft: Draft,
+        region_draft: RegionDraft,
+        names: list[str],
+        bodies: Sequence[Statements],
+    ) -> None:
+        mark = len(self.scopes.defined)
+        statements = bodies[region_draft.slot.index] if region_draft.slot else []
+        has_label = bool(statements) and isinstance(statements[0][0], Label)
+        block = None
+        if region_draft.parameters and has_label:
+            self.scanner.fail("invalid block name in region with named arguments", statements[0][2])
+        if region_draft.parameters or region_draft.wraps or (region_draft.ensure_block and not statements):
+            block = region.append(Block())
+            self._arguments(block, region_draft.parameters, names, op.offset)
+        if region_draft.wraps and block:
+            inner = self._operation(region_draft.wraps, names, op.offset, bodies, op.given_location, block)
+            _terminate(op, block, inner.results)
+        self._statements(Frame(region, statements, draft), block)
+        if region_draft.if_empty and region_draft.slot and not region.blocks:
+            raise ParseError(f"custom op '{op.name}' {region_draft.if_empty}", op)
+        if region_draft.implicit_terminator:
+            last = region.blocks[-1].last
+            if last is None or not last.definition.is_terminator:
+                _terminate(op, region.blocks[-1], ())
+        self.scopes.leave(mark)
+
+    def _label(self, frame: Frame, label: Label, names: list[str], offset: int) -> Block:
+        block = frame.labels.setdefault(label.name, (Block(), offset))[0]
+        if block.region is not None:
+            self.scanner.fail(f"redefinition of block '{label.name}'", offset)
+        block.name = label.name[1:]
+        frame.region.append(block)
+        self._arguments(block, label.parameters, names, offset)
+        return block
+
+    def _arguments(
+        self, block: Block, parameters: Sequence[Parameter], names: list[str], offset: int
+    ) -> None:
+        for parameter in parameters:
+            argument = block.add_argument(parameter.type)
+            if parameter.slot is not None:
+                self.name_argument(argument, names[parameter.slot.index], parameter.location, offset)
+
+    def name_argument(
+        self, argument: Argument, name: str, location: Location | LaterLocation | None, offset: int
+    ) -> None:
+        argument.origin = (self.source, offset, name)
+        self.scopes.define_group(name, (argument,), offset)
+        if location is not None:
+            argument.origin = self.location(location, offset)
+
+
+def _terminate(op: Operation, block: Block, operands: Sequence[Any]) -> None:
+    assert op.definition.implicit_terminator is not None
+    block.append(Operation.create(op.definition.implicit_terminator, *operands)).locate_at(op)

@@ -1,0 +1,136 @@
+"""What reading an op's syntax yields: the op, with slots in place of its values and regions.
+
+A draft holds no value names, so one draft serves every statement of the same shape.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from pyopt.ir.attributes import Attribute, DictionaryAttr
+from pyopt.ir.definitions import OpDef
+from pyopt.ir.diagnostics import Malformed
+from pyopt.ir.locations import Location
+from pyopt.ir.spine import Spine
+from pyopt.ir.types import FunctionType, Type
+
+
+class Slot:
+    """What a rule gets for a VALUE or a REGION: its position among those of the statement."""
+
+    __slots__ = ("index",)
+
+    def __init__(self, index: int) -> None:
+        self.index = index
+
+
+class LaterLocation(str):
+    """The alias in a trailing `loc(#alias)`, which the file may define after this use."""
+
+
+class Parameter:
+    """A block argument as written: `%name: type {attributes} loc(...)`."""
+
+    def __init__(
+        self,
+        slot: Slot | None,
+        type_: Type,
+        attributes: DictionaryAttr | None = None,
+        location: Location | LaterLocation | None = None,
+    ) -> None:
+        self.slot = slot
+        self.type = type_
+        self.attributes = attributes
+        self.location = location
+
+
+class RegionDraft:
+    """A region of an op.
+
+    It is empty if there is no `slot`. `parameters` are the entry block's arguments, where the op's syntax
+    names them. With `ensure_block` there is an entry block even if the text has none. With `wraps` the
+    region holds just that op, and the op's implicit terminator, which gets all its results.
+    """
+
+    def __init__(
+        self,
+        slot: Slot | None = None,
+        parameters: Sequence[Parameter] = (),
+        *,
+        ensure_block: bool = False,
+        if_empty: str | None = None,
+        implicit_terminator: bool = False,
+        wraps: Draft | None = None,
+    ) -> None:
+        self.slot = slot
+        self.parameters = parameters
+        self.ensure_block = ensure_block or implicit_terminator
+        self.implicit_terminator = implicit_terminator
+        """Whether to add the definition's terminator to the last block, if it lacks one."""
+        self.wraps = wraps
+        self.if_empty = if_empty
+        """The error for a region that is written but has no block."""
+
+    def wrapping(self, other: Draft) -> RegionDraft:
+        return RegionDraft(self.slot, self.parameters, wraps=other)
+
+
+class Draft:
+    may_bind = False
+    """Whether a `%name` in a carried op can be an argument: it has regions, or what may stand for them."""
+    may_define = False
+    """Whether a carried op may define the symbol that its text starts with."""
+
+    def __init__(
+        self,
+        definition: OpDef,
+        operands: Sequence[Slot] = (),
+        operand_types: Sequence[Type] = (),
+        result_types: Sequence[Type] = (),
+        *,
+        properties: Mapping[str, Attribute] | None = None,
+        attributes: Mapping[str, Attribute] | None = None,
+        regions: Sequence[RegionDraft] = (),
+        successors: Sequence[str] = (),
+    ) -> None:
+        """Inherent attributes among `attributes` become properties. `successors` are labels, with `^`."""
+        if len(operands) != len(operand_types):
+            raise Malformed(
+                f"number of operands and types do not match: got {len(operands)} operands "
+                f"and {len(operand_types)} types"
+            )
+        self.definition = definition
+        self.operands = tuple([slot.index for slot in operands])
+        self.operand_types = tuple(operand_types)
+        self.result_types = tuple(result_types)
+        self.properties, self.attributes = definition.sort_attributes(
+            DictionaryAttr.of(properties), DictionaryAttr.of(attributes)
+        )
+        self.regions = regions
+        self.successors = successors
+        self.spine: Spine | None = None
+        self.result_groups: tuple[int, ...] = ()
+        """The size of each named group of results. The groups' names fill the first slots."""
+        self.is_plain = False
+        """Whether the op is only operands and at most one result, which is the quick case."""
+
+    def copy(self) -> Draft:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
+
+
+class Label:
+    """The statement `^name(arguments):`."""
+
+    is_plain = False
+
+    def __init__(self, name: str, parameters: Sequence[Parameter] | None) -> None:
+        self.name = name
+        self.parameters = parameters or ()
+
+
+def function_type(type_: Type) -> FunctionType:
+    if not isinstance(type_, FunctionType):
+        raise Malformed("expected function type")
+    return type_

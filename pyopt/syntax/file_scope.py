@@ -1,0 +1,68 @@
+"""The names that hold across one file: aliases, distinct attributes and resources."""
+
+from __future__ import annotations
+
+import re
+from contextvars import ContextVar
+
+from pyopt.ir.attributes import DistinctAttr, DistinctId
+from pyopt.ir.diagnostics import Malformed
+from pyopt.ir.elements import Blob, Resource
+from pyopt.ir.interned import Interned
+from pyopt.ir.opaque import OpaqueType
+from pyopt.ir.source import Source
+
+
+class FileScope:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.aliases: dict[str, Interned] = {}
+        """By name, sigil included."""
+        self.resources: dict[str, Resource] = {}
+        self.distinct_values: dict[DistinctId, DistinctAttr] = {}
+        self.i1_layout_seen = False
+        self._identities: dict[int, DistinctId] = {}
+        self._spellings: dict[tuple[object, ...], OpaqueType] = {}
+
+    def define_alias(self, name: str, value: Interned) -> None:
+        kind = "type" if name[0] == "!" else "attribute"
+        if "." in name:
+            raise Malformed(f"{kind} names with a '.' are reserved for dialect-defined names")
+        if name in self.aliases:
+            raise Malformed(f"redefinition of {kind} alias id '{name[1:]}'")
+        self.aliases[name] = value
+        self.source.alias_names.setdefault(value, name[1:])
+
+    def alias(self, name: str) -> Interned:
+        if name not in self.aliases:
+            raise Malformed(f"undefined symbol alias id '{name[1:]}'")
+        return self.aliases[name]
+
+    def identity(self, number: int) -> DistinctId:
+        if number not in self._identities:
+            self._identities[number] = DistinctId(object())
+        return self._identities[number]
+
+    def resource(self, key: str) -> Resource:
+        if key not in self.resources:
+            self.resources[key] = Resource(key, Blob())
+        return self.resources[key]
+
+    def first_spelling(self, type_: OpaqueType) -> OpaqueType:
+        """The first type of this file that differs from `type_` only in whitespace."""
+        body = [
+            re.findall(r'"[^"]*"|[\w.]+|\S', part) if isinstance(part, str) else [part] for part in type_.body
+        ]
+        return self._spellings.setdefault((type_.dialect, *[token for part in body for token in part]), type_)
+
+    def note_i1_layout(self, packed: bool) -> None:
+        self.source.packed_i1, self.i1_layout_seen = packed, True
+
+    def note_carried_op(self) -> None:
+        """The file is for a tool of unknown age, and lists are the one form of `i1` that all can read."""
+        if not self.i1_layout_seen:
+            self.source.packed_i1 = None
+
+
+current_file: ContextVar[FileScope] = ContextVar("current_file")
+"""The file being read, for the few grammar callbacks that need it."""

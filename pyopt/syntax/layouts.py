@@ -1,0 +1,112 @@
+"""Layouts: an op's text with gaps for its names and regions, made once for all ops that print alike."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+
+from pyopt.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr
+from pyopt.ir.interned import Speller
+from pyopt.ir.operations import Operation
+from pyopt.ir.spine import EMBEDDED, LEADING_SYMBOL, Embedded, Hole
+from pyopt.ir.strings import quote
+from pyopt.ir.symbols import VISIBILITY, symbol_name
+from pyopt.ir.types import spell_results
+
+BARE_PROPERTIES = ""
+"""The key under which an unknown op keeps properties that are not a dictionary."""
+
+
+class RegionPiece:
+    def __init__(self, index: int) -> None:
+        self.index = index
+
+
+Piece = str | int | RegionPiece
+"""A number stands for a name: the operands', then the successors', then each binding's and its location."""
+
+
+class Layout:
+    """`first` is a `str.format` template, and so is the text that follows each region in `rest`."""
+
+    __slots__ = ("first", "is_generic", "is_line", "rest")
+
+    def __init__(self, pieces: Iterable[Piece], *, is_generic: bool = False) -> None:
+        stretches: list[list[str]] = [[]]
+        regions: list[int] = []
+        for piece in pieces:
+            if isinstance(piece, RegionPiece):
+                regions.append(piece.index)
+                stretches.append([])
+            elif isinstance(piece, int):
+                stretches[-1].append(f"{{{piece}}}")
+            else:
+                stretches[-1].append(piece.replace("{", "{{").replace("}", "}}"))
+        self.first, *others = ["".join(stretch) for stretch in stretches]
+        self.rest = list(zip(regions, others, strict=True))
+        self.is_generic = is_generic
+        self.is_line = not regions and "\n" not in self.first
+
+
+def _listed(items: Iterable[Piece]) -> list[Piece]:
+    return [piece for item in items for piece in (", ", item)][1:]
+
+
+def spell_attributes(
+    op: Operation, p: Speller, leave_out: Collection[str] = (), *, keyword: bool = False
+) -> str:
+    """The attribute dictionary of a custom form, with a space before it, or nothing if it is empty."""
+    defaults = op.definition.defaults
+    shown = {n: a for n, a in op.properties.items() if n not in leave_out and a is not defaults.get(n)}
+    shown |= {name: value for name, value in op.attributes.items() if name not in leave_out}
+    return f"{' attributes' * keyword} {p(DictionaryAttr.of(shown))}" if shown else ""
+
+
+def generic_layout(op: Operation, p: Speller) -> Layout:
+    count = len(op.operands)
+    pieces: list[Piece] = [quote(op.name), "(", *_listed(range(count)), ")"]
+    if op.successors:
+        pieces += ["[", *_listed(range(count, count + len(op.successors))), "]"]
+    if op.properties:
+        pieces.append(f" <{p(op.properties.get(BARE_PROPERTIES, op.properties))}>")
+    if op.regions:
+        pieces += [" (", *_listed(map(RegionPiece, range(len(op.regions)))), ")"]
+    if op.attributes:
+        pieces.append(f" {p(op.attributes)}")
+    pieces.append(f" : ({p.join(op.operand_types)}) -> {spell_results(op.result_types, p)}")
+    return Layout(pieces, is_generic=True)
+
+
+def carried_layout(op: Operation, p: Speller) -> Layout:
+    assert op.spine is not None
+    held = op.properties.get(EMBEDDED)
+    embedded = iter(held.items if isinstance(held, Embedded) else ())
+    operand, successor, region = 0, len(op.operands), 0
+    binding = successor + len(op.successors) - 2
+    pieces: list[Piece] = [op.spine.name]
+    for part in op.spine.parts:
+        match part:
+            case str():
+                pieces.append(part)
+            case Hole.OPERAND | Hole.TIED:
+                pieces.append(operand)
+                operand += 1
+                binding += 2 * (part is Hole.TIED)
+            case Hole.BINDING:
+                binding += 2
+                pieces.append(binding)
+            case Hole.LOCATION if op.bindings:
+                pieces.append(binding + 1)
+            case Hole.SUCCESSOR:
+                pieces.append(successor)
+                successor += 1
+            case Hole.REGION:
+                pieces.append(RegionPiece(region))
+                region += 1
+            case Hole.EMBEDDED:
+                pieces.append(p(next(embedded)))
+            case Hole.VISIBILITY if isinstance(stated := op.properties.get(VISIBILITY), StringAttr):
+                pieces.append(" " + stated.value)
+            case Hole.SYMBOL:
+                name = symbol_name(op)
+                pieces.append(p(op.properties[LEADING_SYMBOL] if name is None else SymbolRefAttr(name)))
+    return Layout(pieces)

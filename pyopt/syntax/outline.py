@@ -1,0 +1,273 @@
+"""The first half of reading: text to a tree of statements, each a draft and the names that fill its slots.
+
+A statement is looked up in the memo a line at a time. On a miss it goes to Lark, a token at a time.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from pyopt.ir.definitions import OpDef
+from pyopt.ir.diagnostics import Malformed, did_you_mean
+from pyopt.ir.limits import MAX_REGION_DEPTH, MAX_RESULTS
+from pyopt.ir.locations import Location
+from pyopt.ir.registry import find_dialect, lookup
+from pyopt.syntax import boundaries, op_grammars
+from pyopt.syntax.boundaries import IN_CARRIED
+from pyopt.syntax.drafts import Draft, Label, LaterLocation, Slot
+from pyopt.syntax.memo import MAX_LINE, Entry, Memo, Opening, split_values
+from pyopt.syntax.metadata import read_alias, read_metadata
+from pyopt.syntax.numbers import read_integer
+from pyopt.syntax.scanner import Scanner
+
+Statement = tuple[Draft | Label, list[str], int, Sequence["Statements"], Location | LaterLocation | None]
+"""A draft, its value names, its offset in the text, its regions, and its trailing location."""
+Statements = list[Statement]
+
+
+class _Span:
+    """A region that has been read: the offsets of its braces, and what is between them."""
+
+    def __init__(self, start: int, end: int, statements: Statements, opening: Opening) -> None:
+        self.start = start
+        self.end = end
+        self.statements = statements
+        self.opening = opening
+
+
+class _Unfinished:
+    """The statement that Lark is reading."""
+
+    def __init__(self, spans_read: Sequence[_Span]) -> None:
+        self.names: list[str] = []
+        self.spans: list[_Span] = []
+        self.spans_read = {span.start: span for span in spans_read}
+        """Regions that were read before the memo missed."""
+        self.opening = Opening("", is_carried=False)
+
+
+class Outliner:
+    def __init__(self, scanner: Scanner, *, memo: bool, allow_unregistered: bool) -> None:
+        self.scanner = scanner
+        self.text = scanner.text
+        self.use_memo = memo
+        self.allow_unregistered = allow_unregistered
+        self.memos: defaultdict[str, Memo] = defaultdict(Memo)
+        """By default dialect, on which the meaning of a name like `return` depends."""
+        self.depth = 0
+        self.current = _Unfinished(())
+        scanner.phrases = {"REGION": self._region_phrase, **scanner.phrases}
+        scanner.converters["VALUE"] = self._value
+
+    def file(self) -> Statements:
+        statements = self._statements("builtin")
+        if self.scanner.position < len(self.text):
+            self.scanner.fail("expected operation name in quotes")
+        return statements
+
+    def _statements(self, dialect: str) -> Statements:
+        """Read up to a closing brace or the end of the text."""
+        scanner, text, memo = self.scanner, self.text, self.memos[dialect]
+        find, recall = text.find, memo.get
+        next_statement = boundaries.next_statement(dialect == IN_CARRIED)
+        statements: Statements = []
+        position, size = scanner.position, len(text)
+        while position < size and text[position] != "}":
+            # The commonest case, spelled out: a whole op on one line, of a known shape, with no location.
+            end = find("\n", position, position + MAX_LINE)
+            if end > 0 and text[end - 1] != "{" and find(" loc(", position, end) < 0:
+                pieces = split_values(text[position:end])
+                entry = recall("\n".join(pieces[::2]))
+                if entry is not None and (following := next_statement(text, end)):
+                    statements.append((entry, pieces[1::2], position, (), None))  # type: ignore[arg-type]
+                    position = following.end()
+                    continue
+            scanner.position = position
+            if statement := self._statement(dialect, memo):
+                statements.append(statement)
+            position = scanner.position
+        scanner.position = position
+        return statements
+
+    def _statement(self, dialect: str, memo: Memo) -> Statement | None:
+        scanner, text = self.scanner, self.text
+        start = scanner.position
+        if text[start] in "#!{" and self.depth == 0:
+            (read_metadata if text[start] == "{" else read_alias)(scanner)
+            return None
+        position, shape = start, ""
+        names: list[str] = []
+        spans: list[_Span] = []
+        while self.use_memo and (end := self._line_end(position)) > 0:
+            pieces = split_values(text[position:end])
+            shape += "\n".join(pieces[::2])
+            names += pieces[1::2]
+            entry = memo.get(shape) or memo.similar(shape)
+            if isinstance(entry, Opening):
+                if entry.is_carried and not boundaries.opens_region(text, end - 1):
+                    break
+                scanner.position = end - 1
+                spans.append(self._region(entry))
+                position, shape = spans[-1].end, shape + "\r"
+                continue
+            if entry is None:
+                break
+            scanner.advance_to(end)
+            location = None if isinstance(entry, Label) else scanner.location()
+            if not boundaries.next_statement(dialect == IN_CARRIED)(text, scanner.position):
+                break
+            return entry, names, start, [span.statements for span in spans], location
+        scanner.position = start
+        return self._parse(dialect, memo, spans)
+
+    def _line_end(self, position: int) -> int:
+        """Where the line's shape ends, which is before any trailing location or label's comment. -1 if too long."""
+        text = self.text
+        end = text.find("\n", position, position + MAX_LINE)
+        if end > 0 and text[end - 1] == ")":
+            cut = text.rfind(" loc(", position, end)
+        else:
+            cut = text.find("  //", position, end) if end > 0 and text[position] == "^" else -1
+        return cut if cut > 0 else end
+
+    def _region(self, opening: Opening) -> _Span:
+        scanner = self.scanner
+        start = scanner.position
+        self.depth += 1
+        if self.depth > MAX_REGION_DEPTH:
+            scanner.fail(f"regions are nested more than {MAX_REGION_DEPTH} deep")
+        scanner.advance_to(start + 1)
+        statements = self._statements(opening.default_dialect)
+        self.depth -= 1
+        if scanner.position == len(self.text):
+            scanner.fail("expected '}' to end the region", len(self.text.rstrip()))
+        return _Span(start, scanner.position, statements, opening)
+
+    # Through Lark
+
+    def _value(self, token: str) -> Slot:
+        self.current.names.append(token[1:])
+        return Slot(len(self.current.names) - 1)
+
+    def _region_phrase(self) -> Slot | None:
+        return self._read_region() if self.text.startswith("{", self.scanner.position) else None
+
+    def _read_region(self) -> Slot:
+        current = self.current
+        span = current.spans_read.get(self.scanner.position) or self._region(current.opening)
+        current.spans.append(span)
+        self.scanner.advance_to(span.end + 1)
+        return Slot(len(current.spans) - 1)
+
+    def _parse(self, dialect: str, memo: Memo, spans_read: Sequence[_Span]) -> Statement:
+        scanner, start, outer = self.scanner, self.scanner.position, self.current
+        current = self.current = _Unfinished(spans_read)
+        entry: Draft | Label
+        if self.text[start] == "^" and self.depth:
+            entry = scanner.parse(op_grammars.statement_table(), "label")
+        else:
+            entry = self._operation(dialect)
+        self.current = outer
+        if self.use_memo:
+            self._remember(memo, entry, current, start, scanner.previous_end)
+        location = None if isinstance(entry, Label) else scanner.location()
+        return entry, current.names, start, [span.statements for span in current.spans], location
+
+    def _remember(self, memo: Memo, entry: Entry, read: _Unfinished, start: int, end: int) -> None:
+        """File the statement under its shape, if each stretch between its regions is exactly one line."""
+        starts = [start, *[span.end for span in read.spans]]
+        ends = [*[span.start + 1 for span in read.spans], end]
+        shape = ""
+        shapes: list[str] = []
+        names: list[str] = []
+        for position, stop in zip(starts, ends, strict=True):
+            if self._line_end(position) != stop:
+                return
+            pieces = split_values(self.text[position:stop])
+            names += pieces[1::2]
+            shapes.append(shape + "\n".join(pieces[::2]))
+            shape = shapes[-1] + "\r"
+        # A `%name` inside a string was blanked, but is no value.
+        if names == read.names:
+            for shape, known in zip(shapes, [*[span.opening for span in read.spans], entry], strict=True):
+                memo.remember(shape, known)
+
+    def _operation(self, dialect: str) -> Draft:
+        scanner, start = self.scanner, self.scanner.position
+        results, name = scanner.parse(
+            op_grammars.statement_table(), "head", expected="operation name in quotes"
+        )
+        name_offset = scanner.previous_end - len(name)
+        try:
+            groups = tuple([read_integer(count or "1") for _, count in results or ()])
+            if 0 in groups:
+                raise Malformed("expected named operation to have at least 1 result")
+            if sum(groups) > MAX_RESULTS:
+                raise Malformed(f"an op may have at most {MAX_RESULTS} results")
+            draft = self._draft(name, dialect, sum(groups), start)
+        except Malformed as problem:
+            scanner.fail(str(problem), name_offset)
+        count = len(draft.result_types)
+        if groups and sum(groups) != count:
+            if not count:
+                scanner.fail("cannot name an operation with no results", start)
+            scanner.fail(f"operation defines {count} results but was provided {sum(groups)} to bind", start)
+        draft.result_groups = groups
+        is_simple = not (draft.regions or draft.successors or draft.may_bind or draft.may_define)
+        draft.is_plain = is_simple and groups in ((), (1,))
+        return draft
+
+    def _draft(self, name: str, dialect: str, result_count: int, start: int) -> Draft:
+        scanner, current = self.scanner, self.current
+        if name[0] == '"':
+            definition = op_grammars.generic_definition(name)
+            self._check_registered(definition)
+            current.opening = Opening(dialect, is_carried=False)
+            return op_grammars.generic_draft(
+                definition, scanner.parse(op_grammars.statement_table(), "generic")
+            )
+        definition = _custom_definition(name, dialect)
+        self._check_registered(definition)
+        if op_grammars.has_syntax(definition):
+            current.opening = Opening(definition.default_dialect, is_carried=False)
+            children = scanner.parse(*op_grammars.custom_rule(definition))
+            try:
+                return op_grammars.custom_draft(definition, children)
+            except Malformed as problem:
+                raise Malformed(f"custom op '{definition.name}' {problem}") from None
+        if definition.defined:
+            raise Malformed(f"custom op '{definition.name}' has no custom assembly form")
+        from pyopt.syntax.carried import CarriedReader  # Many files have no carried op.
+
+        current.opening = Opening(IN_CARRIED, is_carried=True)
+        indent = start - self.text.rfind("\n", max(start - MAX_LINE, 0), start) - 1
+        return CarriedReader(scanner, dialect == IN_CARRIED, self._read_region).read(
+            definition, name, result_count, indent
+        )
+
+    def _check_registered(self, definition: OpDef) -> None:
+        if not self.allow_unregistered and definition.dialect is None:
+            raise Malformed(
+                f"operation '{definition.name}' being parsed with an unregistered dialect. "
+                "If this is intended, please use -allow-unregistered-dialect"
+            )
+
+
+def _custom_definition(name: str, default_dialect: str) -> OpDef:
+    """The op that a bare name stands for."""
+    if "." in name:
+        definition = lookup(name)
+        if not definition.known and definition.dialect and definition.dialect.complete:
+            raise Malformed(f"custom op '{name}' is unknown{op_grammars.suggestion(definition)}")
+        return definition
+    # `func` is tried everywhere for the spelling of 2020, but a carried op may have a `return` of its own.
+    prefixes = ["builtin"] if default_dialect == IN_CARRIED else [default_dialect, "builtin", "func"]
+    known: list[str] = []
+    for dialect in filter(None, map(find_dialect, prefixes)):
+        if found := dialect.ops.get(f"{dialect.name}.{name}"):
+            return found
+        known += [op.partition(".")[2] for op in dialect.ops]
+    if default_dialect == IN_CARRIED:
+        return lookup(name)
+    raise Malformed(f"custom op '{name}' is unknown{did_you_mean(name, known)}")

@@ -1,0 +1,72 @@
+"""Reads MLIR text into IR."""
+
+from __future__ import annotations
+
+import os
+
+from pyopt.ir import verifier
+from pyopt.ir.blocks import Block, Region
+from pyopt.ir.limits import deep_recursion
+from pyopt.ir.operations import Operation
+from pyopt.ir.source import Source
+from pyopt.ir.strings import from_bytes
+from pyopt.syntax.assembler import Assembler
+from pyopt.syntax.file_scope import FileScope, current_file
+from pyopt.syntax.outline import Outliner
+from pyopt.syntax.scanner import Scanner
+
+_NOT_TEXT = {
+    from_bytes(b"ML\xefR"): "this is MLIR bytecode, and pyopt reads only text; "
+    "convert it with the tool that wrote it, as in `mlir-opt in.mlirbc -o in.mlir`",
+    from_bytes(b"\xff\xfe"): "this is UTF-16 or UTF-32 text; save it as UTF-8",
+    from_bytes(b"\xfe\xff"): "this is UTF-16 text; save it as UTF-8",
+}
+
+
+def parse(text: str | bytes, name: str = "<string>", *, verify: bool = True) -> Operation:
+    """Read and verify MLIR text, and return its module. `name` is the file name for locations."""
+    return read(Source(from_bytes(text) if isinstance(text, bytes) else text, name), verify=verify)
+
+
+def parse_file(path: str | os.PathLike[str], *, verify: bool = True) -> Operation:
+    with open(path, encoding="utf-8", errors="surrogateescape") as file:
+        return parse(file.read(), os.fspath(path), verify=verify)
+
+
+def read(
+    source: Source,
+    *,
+    verify: bool = True,
+    implicit_module: bool = True,
+    allow_unregistered: bool = True,
+    memo: bool = True,
+) -> Operation:
+    """The root op: a lone top-level module, or else a new one around everything.
+
+    Without `implicit_module` there must be exactly one top-level op, which is the root.
+    """
+    scope = FileScope(source)
+    scanner = Scanner(scope)
+    for signature, cause in _NOT_TEXT.items():
+        if source.text.startswith(signature):
+            scanner.fail(cause, 0)
+    module = Operation.create("builtin.module", regions=[Region([Block()])])
+    module.source = source
+    token = current_file.set(scope)
+    try:
+        with deep_recursion():
+            statements = Outliner(scanner, memo=memo, allow_unregistered=allow_unregistered).file()
+            Assembler(scanner).fill(module, statements)
+    finally:
+        current_file.reset(token)
+    count, root = len(statements), module
+    statements.clear()
+    only = module.body.first if count == 1 else None
+    if only is not None and (only.name == "builtin.module" or not implicit_module):
+        root = only
+        root.detach()
+    elif not implicit_module:
+        scanner.fail(f"source must contain a single top-level operation, found: {count}", -1)
+    if verify:
+        verifier.verify(root)
+    return root

@@ -1,0 +1,134 @@
+"""Resolves value names while IR is assembled: scopes, uses before definitions, and shadowing."""
+
+from __future__ import annotations
+
+from typing import NoReturn
+
+from pyopt.ir.diagnostics import Diagnostic, ParseError
+from pyopt.ir.operations import Operation
+from pyopt.ir.source import Source
+from pyopt.ir.types import UNKNOWN_TYPE, Type
+from pyopt.ir.values import Binding, OpResult, Value
+
+
+class ValueScopes:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.visible: dict[str, Value] = {}
+        self.defined: list[str] = []
+        """The visible names in order of definition, so that leaving a region can drop its own."""
+        self.awaited: dict[str, tuple[Value, int]] = {}
+        """For each name used before its definition, a stand-in and the offset of the first user."""
+        self.carried: list[Operation] = []
+        """The carried ops being assembled, outermost first. Any of them may be isolated from above."""
+        self._shadowed: dict[int, Value] = {}
+        """By position in `defined`."""
+
+    def fail(
+        self, message: str, offset: int, name: str, note: str = "", other: Value | None = None
+    ) -> NoReturn:
+        """Report at the first `%name` of the statement at `offset`."""
+        found = self.source.find_value(offset, name.partition("#")[0])
+        error = ParseError(Diagnostic("error", message, source=self.source, offset=found))
+        if other is not None:
+            place = self._definition_offset(other, name.partition("#")[0])
+            error.diagnostic.notes.append(Diagnostic("note", note, source=self.source, offset=place))
+        raise error
+
+    def _definition_offset(self, value: Value, name: str) -> int:
+        if isinstance(value, OpResult):
+            offset = value.op.offset
+        elif isinstance(origin := getattr(value, "origin", None), tuple):
+            offset = origin[1]
+        else:
+            offset = next((first for stand_in, first in self.awaited.values() if stand_in is value), 0)
+        return self.source.find_value(offset, name)
+
+    def find(self, name: str) -> Value | None:
+        return self.visible.get(name) or (self.visible.get(_canonical(name)) if "#" in name else None)
+
+    def use(self, name: str, type_: Type, offset: int) -> Value:
+        """The value of that name, which must have `type_` unless either type is unknown."""
+        value = self.find(name)
+        if value is None:
+            name = _canonical(name)
+            if "#" in name and name.partition("#")[0] in self.visible:
+                self.fail("reference to invalid result number", offset, name)
+            value = self.awaited.setdefault(name, (Value(type_), offset))[0]
+        if value.type is UNKNOWN_TYPE:
+            value.type = type_
+        elif type_ is not value.type and type_ is not UNKNOWN_TYPE:
+            message = (
+                f"use of value '%{name}' expects different type than prior uses: '{type_}' vs '{value.type}'"
+            )
+            self.fail(message, offset, name, "prior use here", value)
+        return value
+
+    def define(self, name: str, value: Value, offset: int) -> None:
+        value.name = name
+        if name in self.visible:
+            self._shadow(name, value, offset)
+        if name in self.awaited and not isinstance(value, Binding):
+            self._resolve(name, value, offset)
+        self.visible[name] = value
+        self.defined.append(name)
+
+    def define_group(self, name: str, values: tuple[Value, ...], offset: int) -> None:
+        if "#" in name:
+            self.fail("result number not allowed in a definition", offset, name)
+        for index, value in enumerate(values):
+            self.define(f"{name}#{index}" if index else name, value, offset)
+
+    def _shadow(self, name: str, value: Value, offset: int) -> None:
+        """A name may be defined again only inside a carried op, and only if that settles all its uses there."""
+        outer = self.visible[name]
+        if not isinstance(value, Binding):
+            boundary = self.carried[-1] if self.carried else None
+            home = (
+                outer.op
+                if isinstance(outer, Binding)
+                else outer.parent_block and outer.parent_block.parent_op
+            )
+            if boundary is None or (home is not None and (home is boundary or boundary in home.ancestors())):
+                self.fail(
+                    f"redefinition of SSA value '%{name}'", offset, name, "previously defined here", outer
+                )
+            last_user = next(reversed(outer.uses), None)
+            if last_user is not None and boundary in last_user.ancestors():
+                message = f"cannot tell which '%{name}' is meant inside '{boundary.name}': rename one of them"
+                self.fail(message, offset, name, "the outer one is defined here", outer)
+        self._shadowed[len(self.defined)] = outer
+
+    def _resolve(self, name: str, value: Value, offset: int) -> None:
+        stand_in = self.awaited[name][0]
+        if value.type is UNKNOWN_TYPE:
+            value.type = stand_in.type
+        elif stand_in.type is not value.type and stand_in.type is not UNKNOWN_TYPE:
+            message = f"definition of SSA value '%{name}' has type '{value.type}'"
+            self.fail(message, offset, name, f"previously used here with type '{stand_in.type}'", stand_in)
+        stand_in.replace_all_uses_with(value)
+        del self.awaited[name]
+
+    def leave(self, mark: int) -> None:
+        """Forget the names defined since `defined` had the length `mark`."""
+        visible, defined, shadowed = self.visible, self.defined, self._shadowed
+        if shadowed:
+            for position in range(len(defined) - 1, mark - 1, -1):
+                if position in shadowed:
+                    visible[defined[position]] = shadowed.pop(position)
+                else:
+                    del visible[defined[position]]
+        else:
+            for name in defined[mark:]:
+                del visible[name]
+        del defined[mark:]
+
+    def finish(self) -> None:
+        for name, (_, offset) in self.awaited.items():
+            self.fail(f"use of undeclared SSA value name '%{name}'", offset, name)
+
+
+def _canonical(name: str) -> str:
+    """`x#0` is `x`."""
+    base, _, number = name.partition("#")
+    return f"{base}#{number.lstrip('0')}" if number.strip("0") else base
