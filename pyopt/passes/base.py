@@ -1,0 +1,43 @@
+"""What a pass is: its options, its contract and one method."""
+
+from __future__ import annotations
+
+from collections import Counter
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import ClassVar, TypeVar
+
+from pyopt.ir.diagnostics import Diagnostic, emit
+from pyopt.ir.operations import Operation
+
+T = TypeVar("T")
+
+statistics: ContextVar[Counter[str] | None] = ContextVar("statistics", default=None)
+"""The counters of the running pass, if anyone is collecting them."""
+
+
+def option(default: T, *, help: str) -> T:
+    """A field that the command line can set: `max_clones` is the option `max-clones`."""
+    return field(default=default, metadata={"help": help})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pass:
+    """A subclass is a frozen dataclass of its options. The first line of its docstring is its help."""
+
+    name: ClassVar[str]
+    """The flag, without dashes."""
+    anchor: ClassVar[str | None] = None
+    """The op that the pass runs on, or None for any op that is isolated from above."""
+
+    def run(self, op: Operation) -> bool:
+        """Transform `op`, and return whether anything changed. Raise `PyoptError` if it cannot go on."""
+        raise NotImplementedError
+
+    def count(self, what: str, amount: int = 1) -> None:
+        """Add to a figure that `--mlir-pass-statistics` shows."""
+        if (counters := statistics.get()) is not None:
+            counters[what] += amount
+
+    def remark(self, op: Operation, message: str) -> None:
+        emit(Diagnostic("remark", message, op))
