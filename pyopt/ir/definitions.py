@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Flag, auto
+from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictionaryAttr
@@ -114,15 +116,31 @@ class OpDef:
         self.checks: list[Callable[[Operation], None]] = []
         self.region_checks: list[Callable[[Operation], None]] = []
         self.symbol_checks: list[Callable[[Operation, Any], None]] = []
-        self.folds: list[Callable[[Operation], Folded]] = []
-        self.rewrites: list[Callable[[Operation, Any], Any]] = []
+        self._folds: list[Callable[[Operation], Folded]] = []
+        self._rewrites: list[Callable[[Operation, Any], Any]] = []
         self.rule: str | None = None
         self.parse: Callable[..., Any] | None = None
         self.print: Callable[[Operation, Any], None] | None = None
         self.name_hints: Callable[[Operation], Sequence[str | None]] | None = None
+        self.successor_operands: Callable[[Operation], list[range]] | None = None
+        """For a branch: the indices of the operands that it passes to each successor."""
 
     def __repr__(self) -> str:
         return f"<OpDef {self.name}>"
+
+    @cached_property
+    def folds(self) -> list[Callable[[Operation], Folded]]:
+        self._load_rules()
+        return self._folds
+
+    @cached_property
+    def rewrites(self) -> list[Callable[[Operation, Any], Any]]:
+        self._load_rules()
+        return self._rewrites
+
+    def _load_rules(self) -> None:
+        if self.dialect and self.dialect.rules:
+            import_module(self.dialect.rules)
 
     def has(self, trait: Trait) -> bool:
         """Whether the op has any of the given traits."""
@@ -150,12 +168,12 @@ class OpDef:
 
     def fold(self, rule: Hook) -> Hook:
         """Add a rule `(op)` that creates no ops. It returns a value or constant for each result, or None."""
-        self.folds.append(rule)
+        self._folds.append(rule)
         return rule
 
     def rewrite(self, rule: Hook) -> Hook:
         """Add a canonicalization `(op, rewriter)`: see `pyopt.rewriting.Pattern`."""
-        self.rewrites.append(rule)
+        self._rewrites.append(rule)
         return rule
 
     def parser(self, rule: str) -> Callable[[Hook], Hook]:
@@ -232,14 +250,24 @@ class Dialect:
 
     In a `complete` dialect an op that is not listed is an error; in any other it is unknown, or carried.
     `grammar` is Lark text with the rules of irregular ops; pyopt's own dialects keep it in `grammar/`.
+    `rules` names a module that adds folds and rewrites, imported only when something is to be optimized.
     """
 
     def __init__(
-        self, name: str, *, complete: bool = False, grammar: str | None = None, keeps_names: bool = False
+        self,
+        name: str,
+        *,
+        complete: bool = False,
+        grammar: str | None = None,
+        rules: str | None = None,
+        keeps_names: bool = False,
     ) -> None:
         self.name = name
         self.complete = complete
         self.grammar = grammar
+        self.rules = rules
+        self.inlining: Any = None
+        """The dialect's say in inlining: see `pyopt.rewriting.inliner`."""
         self.keeps_names = keeps_names
         """Whether its ops with several results keep their names from the input, as its own tool would."""
         self.ops: dict[str, OpDef] = {}

@@ -10,7 +10,7 @@ from typing import Any
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, spell_integer, wrap_integer
 from pyopt.ir.interned import Speller
 from pyopt.ir.strings import bare_or_quoted, quote
-from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, ShapedType, Type
+from pyopt.ir.types import F64, I64, ComplexType, FloatType, IndexType, IntegerType, ShapedType, Type
 
 ELIDED = "dense_resource<__elided__>"
 _UNSIGNED_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
@@ -59,6 +59,28 @@ def unpack(data: bytes, element: Type) -> Sequence[int]:
     return numbers if isinstance(scalar, FloatType) else [wrap_integer(n, scalar) for n in numbers]
 
 
+def _array_interface(type_: ShapedType, data: bytes) -> dict[str, Any]:
+    """NumPy's description of a read-only array over `data`, which a splat fills by zero strides.
+
+    Numbers of a kind that NumPy lacks, such as `bf16` or `i4`, are widened to 64 bits in a copy.
+    """
+    element, scalar = type_.element, scalar_type(type_.element)
+    size, is_splat = element_size(element), len(data) == element_size(element)
+    if isinstance(scalar, FloatType):
+        kind = "f" if scalar is element else "c"
+        if not scalar.format.code or (kind, size) == ("c", 4):
+            widened = [F64.format.from_float(scalar.format.to_float(bits)) for bits in unpack(data, scalar)]
+            data, size = pack(widened, F64), 8 if kind == "f" else 16
+    elif scalar is not element or getattr(scalar, "width", 0) > 64:
+        raise TypeError(f"NumPy has no counterpart of '{element}'")
+    else:
+        kind = "b" if is_boolean(scalar) else "u" if getattr(scalar, "signedness", "") == "u" else "i"
+        if getattr(scalar, "width", 0) not in (1, 8, 16, 32, 64):
+            data, size = pack(unpack(data, scalar), I64), 8
+    strides = (0,) * len(type_.shape or ()) if is_splat else None
+    return {"version": 3, "shape": type_.shape, "typestr": f"<{kind}{size}", "data": data, "strides": strides}
+
+
 class ElementsAttr(Attribute):
     """A constant of a shaped type."""
 
@@ -95,6 +117,10 @@ class DenseElementsAttr(ElementsAttr):
     @cached_property
     def is_splat(self) -> bool:
         return len(self.data) == element_size(self.type.element)
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        return _array_interface(self.type, self.data)
 
     def numbers(self) -> Sequence[int]:
         """The stored integers or float bit patterns: two for a complex element, and a splat's only once."""
@@ -211,6 +237,20 @@ class Resource(Attribute):
 
 class DenseResourceAttr(ElementsAttr):
     resource: Resource
+
+    @property
+    def data(self) -> bytes | None:
+        """The blob without its alignment prefix, or None if the file has none for this key."""
+        return self.resource.blob.data
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        data, element = self.data, self.type.element
+        if data is None or not is_numeric(element):
+            raise ValueError(f"{self} has no numeric data")
+        if len(data) != element_size(element) * (self.type.element_count or 0):
+            raise ValueError(f"the {len(data)} bytes of {self} do not fit its type")
+        return _array_interface(self.type, data)
 
     def spell(self, p: Speller) -> str:
         return f"{p(self.resource)} : {p(self.type)}"

@@ -6,6 +6,7 @@ pyopt's own dialect `x` is the `Dialect` named `x` in the module `pyopt.dialects
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 
@@ -13,6 +14,8 @@ from pyopt.ir.definitions import Dialect, OpDef
 
 _dialects: dict[str, Dialect] = {}
 _unknown: dict[str, OpDef] = {}
+_finders: list[Callable[[str], object]] = []
+_missing: set[str] = set()
 
 
 @cache
@@ -29,9 +32,21 @@ def register_dialect(dialect: Dialect) -> Dialect:
     return dialect
 
 
+def on_missing_dialect(finder: Callable[[str], object]) -> None:
+    """Have `finder` called, once, with the name of each dialect that is not known. It may register one."""
+    _finders.append(finder)
+    _missing.clear()
+
+
 def find_dialect(name: str) -> Dialect | None:
-    if name not in _dialects and name in _bundled():
+    if name in _dialects or name in _missing:
+        return _dialects.get(name)
+    if name in _bundled():
         _dialects[name] = getattr(import_module(f"pyopt.dialects.{name}"), name)
+    else:
+        _missing.add(name)
+        for finder in _finders:
+            finder(name)
     return _dialects.get(name)
 
 
