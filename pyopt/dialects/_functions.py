@@ -50,7 +50,7 @@ def define_function(
         traits=Trait.ISOLATED | Trait.SYMBOL | Trait.CALLABLE,
         default_dialect=default_dialect,
     )
-    definition.parser("function")(partial(_parse, definition))
+    definition.parser("function")(partial(parse_function, definition))
     definition.printer(_print)
     definition.verify(_verify)
     return definition
@@ -68,7 +68,7 @@ def parameter_attributes(function: Operation, which: str, count: int) -> Sequenc
     return stated.elements if isinstance(stated, ArrayAttr) else [NO_ATTRIBUTES] * count  # type: ignore[return-value]
 
 
-def _parse(
+def parse_function(
     definition: OpDef,
     visibility: str | None,
     name: str,

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from pyopt.dialects._functions import define_function, signature
-from pyopt.ir.attributes import Attribute, DictionaryAttr, SymbolRefAttr
+from pyopt.dialects._functions import define_function, parse_function, signature
+from pyopt.ir.attributes import Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
 from pyopt.ir.constraints import ANY_TYPE, ANY_TYPES, DICTIONARIES, FLAG, FLAT_SYMBOL, Constraint
-from pyopt.ir.definitions import Dialect, Trait
+from pyopt.ir.definitions import Dialect, OpDef, Trait
 from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.operations import Operation
-from pyopt.ir.symbols import SymbolTables, symbol_name, visibility
+from pyopt.ir.symbols import VISIBILITY, SymbolTables, symbol_name, visibility
 from pyopt.ir.types import FunctionType, Type
 from pyopt.ir.values import Value
 from pyopt.syntax.drafts import Draft, Slot, function_type
@@ -31,6 +31,20 @@ FUNC = define_function(
 def verify_func(op: Operation) -> None:
     if not op.regions[0].blocks and visibility(op) == "public":
         raise op.error("symbol declaration cannot have public visibility")
+
+
+OLD_FUNC = OpDef("func", dialect=func, defined=True, default_dialect="func")
+func.old_spellings = {"func": OLD_FUNC, "builtin.func": OLD_FUNC}
+
+
+@OLD_FUNC.parser("function")
+def parse_old_func(
+    stated: str | None, name: str, inputs: Any, results: Any, attributes: DictionaryAttr | None, body: Slot | None
+) -> Draft:
+    """In 2020 the visibility was an attribute, and a declaration needed none."""
+    if attributes and isinstance(given := attributes.get(VISIBILITY), StringAttr):
+        stated, attributes = given.value, attributes.without(VISIBILITY)
+    return parse_function(FUNC, stated or (None if body else "private"), name, inputs, results, attributes, body)
 
 
 RETURN = func.define(

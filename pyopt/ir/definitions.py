@@ -271,6 +271,8 @@ class Dialect:
         self.keeps_names = keeps_names
         """Whether its ops with several results keep their names from the input, as its own tool would."""
         self.ops: dict[str, OpDef] = {}
+        self.old_spellings: dict[str, OpDef] = {}
+        """Custom forms that are read but never written. Their drafts are of the ops that they became."""
         self.materialize: Callable[[Attribute, Type], Operation | None] | None = None
         """Makes the detached constant op for the result of a fold. By default `arith.constant` is used."""
         self.read_type: Callable[[OpaqueType], Type] | None = None

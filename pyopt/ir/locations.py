@@ -62,6 +62,15 @@ class CallSiteLocation(Location):
         return f"callsite({self.callee.spell_nested(p)} at {self.caller.spell_nested(p)})"
 
 
+class DialectLocation(Location):
+    """A location of another dialect's own kind."""
+
+    attribute: Attribute
+
+    def spell_inner(self, p: Speller) -> str:
+        return self.attribute.spell(p)
+
+
 class FusedLocation(Location):
     """Make one with `fuse`."""
 

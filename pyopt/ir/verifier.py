@@ -39,7 +39,7 @@ class _Verifier:
     def run(self, root: Operation) -> None:
         if root.block is not None:
             self.visible.update(root.operands, _values_around(root))
-        self.ops(root, root.next, check_uses=True)
+        self.ops(root, root.next)
         if self.misplaced_use:
             raise self.misplaced_use
         symbols = SymbolTables()
@@ -47,14 +47,14 @@ class _Verifier:
             for check in op.definition.symbol_checks:
                 check(op, symbols)
 
-    def ops(self, op: Operation | None, stop: Operation | None, check_uses: bool) -> list[Value]:
+    def ops(self, op: Operation | None, stop: Operation | None) -> list[Value]:
         """Verify a run of ops, and return their results, which are now visible."""
         visible, checked = self.visible, self.checked
         defined: list[Value] = []
         while op is not stop and op is not None:
             definition, operands, results = op.definition, op.operands, op.results
             if not visible.issuperset(operands) and self.misplaced_use is None:
-                self.misplaced_use = _misplaced_use(op, visible, check_uses)
+                self.misplaced_use = _misplaced_use(op, visible)
             if op.spine is not None:
                 key: tuple[Any, ...] = (op.spine, op.properties, op.attributes, len(operands))
                 if key not in checked:
@@ -75,14 +75,14 @@ class _Verifier:
             if definition.symbol_checks and op.spine is None:
                 self.symbol_users.append(op)
             if op.regions:
-                self.regions(op, check_uses)
+                self.regions(op)
             if results:
                 visible.update(results)
                 defined += results
             op = op.next
         return defined
 
-    def regions(self, op: Operation, check_uses: bool) -> None:
+    def regions(self, op: Operation) -> None:
         definition, outer = op.definition, self.visible
         self.depth += 1
         if self.depth > MAX_REGION_DEPTH + 1:
@@ -93,7 +93,7 @@ class _Verifier:
         for index, region in enumerate(op.regions):
             if region.blocks:
                 _check_blocks(op, region, index)
-                self.region(op, region, check_uses or definition.is_isolated)
+                self.region(op, region)
         self.visible.difference_update(op.bindings)
         self.visible = outer
         self.depth -= 1
@@ -102,70 +102,71 @@ class _Verifier:
         for check in definition.region_checks:
             check(op)
 
-    def region(self, op: Operation, region: Region, check_uses: bool) -> None:
+    def region(self, op: Operation, region: Region) -> None:
         definition, visible = op.definition, self.visible
         if len(region.blocks) > 1:
-            self.control_flow(region, check_uses)
+            self.control_flow(region)
             return
         block = region.blocks[0]
         if not definition.defined or definition.has(Trait.GRAPH_REGIONS):
             for inner in block:
                 visible.update(inner.results)
-        visible.difference_update(self.block(block, check_uses))
+        visible.difference_update(self.block(block))
 
-    def block(self, block: Block, check_uses: bool) -> list[Value]:
+    def block(self, block: Block) -> list[Value]:
         self.visible.update(block.arguments)
-        defined = self.ops(block.first, None, check_uses)
+        defined = self.ops(block.first, None)
         defined += block.arguments
         return defined
 
-    def control_flow(self, region: Region, check_uses: bool) -> None:
+    def control_flow(self, region: Region) -> None:
         """Walk down the dominator tree. In a block that is never reached, any order of values will do."""
         tree = dominator_tree(region)
         stack: list[Block | list[Value]] = [region.entry]
         while stack:
             item = stack.pop()
             if isinstance(item, Block):
-                stack.append(self.block(item, check_uses))
+                stack.append(self.block(item))
                 stack += reversed(tree[item])
             else:
                 self.visible.difference_update(item)
-        for block in region.blocks:
-            if block not in tree:
-                self.visible.difference_update(self.block(block, check_uses=False))
+        if unreachable := [block for block in region.blocks if block not in tree]:
+            values = _values_in(region)
+            self.visible.update(values)
+            for block in unreachable:
+                self.block(block)
+            self.visible.difference_update(values)
+
+
+def _values_in(region: Region) -> list[Value]:
+    arguments = [argument for block in region.blocks for argument in block.arguments]
+    return [*arguments, *[result for op in region.ops() for result in op.results]]
 
 
 def _values_around(op: Operation) -> list[Value]:
     """The values that `op` can see when it is verified without its surroundings."""
     values: list[Value] = []
     while not op.definition.is_isolated and op.block and op.block.region and op.block.region.op:
-        for block in op.block.region.blocks:
-            values += block.arguments
-            values += [result for inner in block for result in inner.results]
+        values += _values_in(op.block.region)
         op = op.block.region.op
         values += op.bindings
     return values
 
 
-def _misplaced_use(op: Operation, visible: set[Value], check_order: bool) -> VerifyError | None:
-    for index, value in enumerate(op.operands):
-        if value in visible:
-            continue
-        block = value.parent_block
-        if block is None or block.region is None:
-            return op.error(f"operand #{index} is a value that was erased, or is in no block")
-        homes = value.op.regions if isinstance(value, Binding) else (block.region,)
-        enclosing = any(region.contains(op) for region in homes)
-        for outer in op.ancestors() if enclosing else ():
-            if not any(region.contains(outer) for region in homes):
-                break
-            if outer.definition.is_isolated:
-                error = op.error("using value defined outside the region")
-                return error.note("required by region isolation constraints", outer)
-        if check_order or not enclosing:
-            error = VerifyError(f"operand #{index} does not dominate this use", op)
-            return error.note(*_describe_definition(value, block, op))
-    return None
+def _misplaced_use(op: Operation, visible: set[Value]) -> VerifyError:
+    index, value = next((i, value) for i, value in enumerate(op.operands) if value not in visible)
+    block = value.parent_block
+    if block is None or block.region is None:
+        return op.error(f"operand #{index} is a value that was erased, or is in no block")
+    homes = value.op.regions if isinstance(value, Binding) else (block.region,)
+    for outer in op.ancestors():
+        if not any(region.contains(outer) for region in homes):
+            break
+        if outer.definition.is_isolated:
+            error = op.error("using value defined outside the region")
+            return error.note("required by region isolation constraints", outer)
+    error = VerifyError(f"operand #{index} does not dominate this use", op)
+    return error.note(*_describe_definition(value, block, op))
 
 
 def _describe_definition(value: Value, block: Block, user: Operation) -> tuple[str, Operation | None]:

@@ -18,7 +18,7 @@ from pyopt.ir.attributes import (
     TypeAttr,
 )
 from pyopt.ir.diagnostics import Malformed
-from pyopt.ir.locations import UNKNOWN_LOCATION, CallSiteLocation, FileLocation, Location, NameLocation, fuse
+from pyopt.ir.locations import UNKNOWN_LOCATION, CallSiteLocation, DialectLocation, FileLocation, Location, NameLocation, fuse
 from pyopt.ir.opaque import OpaqueAttr
 from pyopt.ir.registry import find_dialect
 from pyopt.ir.strings import unquote
@@ -115,6 +115,8 @@ def distinct(number: str, value: Attribute | None) -> Attribute:
 
 @rule
 def aliased_place(value: Attribute) -> Location:
+    if isinstance(value, OpaqueAttr):
+        return DialectLocation(value)
     if not isinstance(value, Location):
         raise Malformed(f"expected location attribute, but got {value}")
     return value

@@ -16,7 +16,7 @@ _WORD_END = r"(?![\w$.])"
 _DOTTED = r"[A-Za-z_][\w$]*+\.[\w$.]++"
 _UNDOTTED = rf"(?:return|yield|call|call_indirect|constant|func|module|unrealized_conversion_cast){_WORD_END}"
 _QUOTED = r'"[^"\n]*+"\s*+\('
-_RESULTS = r"(?:%[\w$.-]++(?:\s*+:\s*+[0-9]++)?\s*+,?\s*+)++=\s*+"
+_RESULTS = r"(?:%[\w$.-]++\s*+(?::\s*+[0-9]++\s*+)?(?:,\s*+|(?==)))++=\s*+"
 _LABEL = r"\^[\w$.-]++\s*+[:(]"
 
 Matcher = Callable[[str, int], re.Match[str] | None]

@@ -90,7 +90,9 @@ class CarriedReader:
         if not self._at_top():
             closer = next(c for c in ")]}>" if self._accepts(c))
             self.scanner.fail(f"expected '{closer}' in custom op '{name}'", self.end)
-        if self._dangles():
+        # A list of types may be empty, but not that of an op's results.
+        lacks_types = result_count and self.text.endswith((":", "->"), self.start, self.end)
+        if self._dangles() or lacks_types:
             self.scanner.fail(f"custom op '{name}' is cut short", self.end)
         self.scanner.advance_to(self.end)
         return self._draft(definition, name, result_count, indent, self.parser.feed_token(END, True))
@@ -102,7 +104,7 @@ class CarriedReader:
         return self.table.accepts(self.parser.state_stack, self.table.literals[bracket].type)
 
     def _dangles(self) -> bool:
-        return self.text.endswith((",", "=", ":", "->"), self.start, self.end)
+        return self.text.endswith((",", "="), self.start, self.end)
 
     def _part(self, start: int, end: int, what: Any) -> int:
         self.parser.feed_token(Token("PART", (start, end, what)))
@@ -265,7 +267,7 @@ class CarriedReader:
         after_symbol = parts[parts.index(Hole.SYMBOL) + 1] if draft.may_define else ""
         draft.has_signature = isinstance(after_symbol, str) and after_symbol.lstrip().startswith("(")
         draft.surely_defines = draft.may_define and (VISIBILITY in properties or definition.has(Trait.SYMBOL))
-        declares = draft.may_define and all(mention.is_typed for mention in mentions)
+        declares = draft.may_define and any(mention.is_typed for mention in mentions)
         draft.may_bind = bool(mentions) and bool(regions or self.may_have_region or declares)
         return draft
 

@@ -36,7 +36,6 @@ class CarriedScopes:
             self.assembler.frames[-1].symbol_candidates.append((op, draft))
         introduced = self._sort_mentions(op, draft, names, bodies) if draft.may_bind else []
         mark = len(self.scopes.defined)
-        self.scopes.carried.append(op)
         for index in range(len(op.regions) + 1):
             for mention, binding in introduced:
                 if mention.regions_before == index:
@@ -44,8 +43,9 @@ class CarriedScopes:
                         binding, names[mention.slot.index], mention.location, op.offset
                     )
             if index < len(op.regions):
+                self.scopes.carried.append(op.regions[index])
                 self.assembler.region(op, op.regions[index], draft, draft.regions[index], names, bodies)
-        self.scopes.carried.pop()
+                self.scopes.carried.pop()
         self.scopes.leave(mark)
 
     def _sort_mentions(
@@ -70,6 +70,8 @@ class CarriedScopes:
                 if labelled or is_late
                 else self._classify(op, draft, mention, name, counts[name])
             )
+            if name in latest and name not in self.scopes.visible and not is_late:
+                hole = Hole.BINDING
             holes.append(hole)
             if hole is not Hole.BINDING:
                 operands.append(self.scopes.use(name, UNKNOWN_TYPE, op.offset))

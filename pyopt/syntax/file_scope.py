@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from contextvars import ContextVar
+from typing import Any, TypeVar
 
 from pyopt.ir.attributes import DistinctAttr, DistinctId
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.elements import Blob, Resource
-from pyopt.ir.interned import Interned
-from pyopt.ir.opaque import OpaqueType
+from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned
+from pyopt.ir.opaque import OpaqueAttr, OpaqueType
 from pyopt.ir.source import Source
+
+Opaque = TypeVar("Opaque", OpaqueType, OpaqueAttr)
 
 
 class FileScope:
@@ -22,7 +25,7 @@ class FileScope:
         self.distinct_values: dict[DistinctId, DistinctAttr] = {}
         self.i1_layout_seen = False
         self._identities: dict[int, DistinctId] = {}
-        self._spellings: dict[tuple[object, ...], OpaqueType] = {}
+        self._spellings: dict[tuple[object, ...], Any] = {}
 
     def define_alias(self, name: str, value: Interned) -> None:
         kind = "type" if name[0] == "!" else "attribute"
@@ -48,12 +51,18 @@ class FileScope:
             self.resources[key] = Resource(key, Blob())
         return self.resources[key]
 
-    def first_spelling(self, type_: OpaqueType) -> OpaqueType:
-        """The first type of this file that differs from `type_` only in whitespace."""
-        body = [
-            re.findall(r'"[^"]*"|[\w.]+|\S', part) if isinstance(part, str) else [part] for part in type_.body
-        ]
-        return self._spellings.setdefault((type_.dialect, *[token for part in body for token in part]), type_)
+    def first_spelling(self, value: Opaque) -> Opaque:
+        """The first value of this file that a dialect would read as the same as `value`.
+
+        Spacing, aliases, the digits of floats, and the dialect's own prefix on nested types do not count.
+        """
+        if any(isinstance(part, DistinctId) for part in value.walk(MAY_HAVE_ALIAS)):
+            return value
+        text = value.text.replace(f"!{value.dialect}.", "")
+        tokens = re.findall(r'([0-9]+\.[0-9]*(?:[eE][-+]?[0-9]+)?)|("[^"]*"|\w+|\S)', text)
+        key = (type(value), value.dialect, *value.fields[2:], *[word or float(number) for number, word in tokens])
+        first: Opaque = self._spellings.setdefault(key, value)
+        return first
 
     def note_i1_layout(self, packed: bool) -> None:
         self.source.packed_i1, self.i1_layout_seen = packed, True

@@ -42,7 +42,7 @@ class _DialectGrammar:
         self._keywords: dict[str, str] = {}
         self.starts = {
             op: op.rule or format_of(op).rule(self._define, self._keyword)
-            for op in dialect.ops.values()
+            for op in (*dialect.ops.values(), *dialect.old_spellings.values())
             if has_syntax(op)
         }
         text = "\n".join(

@@ -256,12 +256,14 @@ class Outliner:
 
 def _custom_definition(name: str, default_dialect: str) -> OpDef:
     """The op that a bare name stands for."""
+    if name in ("func", "builtin.func") and default_dialect != IN_CARRIED and (func := find_dialect("func")):
+        return func.old_spellings.get(name) or lookup(name)
     if "." in name:
         definition = lookup(name)
         if not definition.known and definition.dialect and definition.dialect.complete:
             raise Malformed(f"custom op '{name}' is unknown{op_grammars.suggestion(definition)}")
         return definition
-    # `func` is tried everywhere for the spelling of 2020, but a carried op may have a `return` of its own.
+    # Until 2022 `return` and `call` needed no prefix anywhere, but a carried op may have a `return` of its own.
     prefixes = ["builtin"] if default_dialect == IN_CARRIED else [default_dialect, "builtin", "func"]
     known: list[str] = []
     for dialect in filter(None, map(find_dialect, prefixes)):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NoReturn
 
+from pyopt.ir.blocks import Region
 from pyopt.ir.diagnostics import Diagnostic, ParseError
-from pyopt.ir.operations import Operation
 from pyopt.ir.source import Source
 from pyopt.ir.types import UNKNOWN_TYPE, Type
 from pyopt.ir.values import Binding, OpResult, Value
@@ -19,8 +19,8 @@ class ValueScopes:
         """The visible names in order of definition, so that leaving a region can drop its own."""
         self.awaited: dict[str, tuple[Value, int]] = {}
         """For each name used before its definition, a stand-in and the offset of the first user."""
-        self.carried: list[Operation] = []
-        """The carried ops being assembled, outermost first. Any of them may be isolated from above."""
+        self.carried: list[Region] = []
+        """The regions of carried ops being assembled, outermost first. Any may be isolated from above."""
         self._shadowed: dict[int, Value] = {}
         """By position in `defined`."""
 
@@ -84,18 +84,11 @@ class ValueScopes:
         outer = self.visible[name]
         if not isinstance(value, Binding):
             boundary = self.carried[-1] if self.carried else None
-            home = (
-                outer.op
-                if isinstance(outer, Binding)
-                else outer.parent_block and outer.parent_block.parent_op
-            )
-            if boundary is None or (home is not None and (home is boundary or boundary in home.ancestors())):
-                self.fail(
-                    f"redefinition of SSA value '%{name}'", offset, name, "previously defined here", outer
-                )
+            if boundary is None or _is_defined_in(boundary, outer):
+                self.fail(f"redefinition of SSA value '%{name}'", offset, name, "previously defined here", outer)
             last_user = next(reversed(outer.uses), None)
-            if last_user is not None and boundary in last_user.ancestors():
-                message = f"cannot tell which '%{name}' is meant inside '{boundary.name}': rename one of them"
+            if last_user is not None and boundary.contains(last_user):
+                message = f"cannot tell which '%{name}' the uses before this one mean: rename one of the two"
                 self.fail(message, offset, name, "the outer one is defined here", outer)
         self._shadowed[len(self.defined)] = outer
 
@@ -126,6 +119,13 @@ class ValueScopes:
     def finish(self) -> None:
         for name, (_, offset) in self.awaited.items():
             self.fail(f"use of undeclared SSA value name '%{name}'", offset, name)
+
+
+def _is_defined_in(region: Region, value: Value) -> bool:
+    if isinstance(value, Binding):
+        return region.contains(value.op)
+    home = value.parent_block and value.parent_block.region
+    return home is region or (home is not None and home.op is not None and region.contains(home.op))
 
 
 def _canonical(name: str) -> str:

@@ -23,6 +23,7 @@ from pyopt.ir.types import (
     Type,
     VectorType,
 )
+from pyopt.syntax.file_scope import current_file
 from pyopt.syntax.numbers import read_bounded, read_integer
 from pyopt.syntax.tables import Rules
 
@@ -83,6 +84,8 @@ def tensor(sizes: str | None, element: Type, encoding: Attribute | None) -> Type
         raise Malformed(f"invalid tensor element type: '{element}'")
     if shape is None and encoding is not None:
         raise Malformed("cannot apply encoding to unranked tensor")
+    if isinstance(encoding, OpaqueAttr):
+        encoding = current_file.get().first_spelling(encoding)
     return TensorType(shape, element, encoding)
 
 
