@@ -80,9 +80,7 @@ def parse_function(
     inputs, results = inputs or [], results or []
     named = [parameter for parameter in inputs if parameter.slot]
     if named and len(named) != len(inputs):
-        raise Malformed(
-            "expected SSA identifier" if inputs[0].slot else "expected type instead of SSA identifier"
-        )
+        raise Malformed("expected SSA identifier" if inputs[0].slot else "expected type instead of SSA identifier")
     for key in (SYMBOL_NAME, VISIBILITY, "function_type"):
         if attributes and key in attributes:
             raise Malformed(
@@ -113,9 +111,7 @@ def _print(op: Operation, p: Printer) -> None:
     if isinstance(visibility, StringAttr):
         p.write(f" {visibility.value}")
     listed = (
-        ", ".join(map(p.argument, body.entry.arguments, inputs))
-        if body.blocks
-        else annotated(type_.inputs, inputs)
+        ", ".join(map(p.argument, body.entry.arguments, inputs)) if body.blocks else annotated(type_.inputs, inputs)
     )
     p.write(f" {p.spell(SymbolRefAttr(symbol_name(op) or ''))}({listed})")
     p.write(f" -> ({annotated(type_.results, results)})" if any(results) else p.arrow_types(type_.results))

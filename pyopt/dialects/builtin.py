@@ -38,9 +38,7 @@ MODULE = builtin.define(
 @MODULE.parser("module")
 def parse_module(name: str | None, attributes: DictionaryAttr | None, body: Slot) -> Draft:
     properties = {SYMBOL_NAME: StringAttr(bodies.symbol_name(name))} if name else {}
-    return Draft(
-        MODULE, properties=properties, attributes=attributes, regions=[RegionDraft(body, ensure_block=True)]
-    )
+    return Draft(MODULE, properties=properties, attributes=attributes, regions=[RegionDraft(body, ensure_block=True)])
 
 
 @MODULE.printer

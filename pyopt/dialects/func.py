@@ -22,9 +22,7 @@ if TYPE_CHECKING:
 func = Dialect("func", complete=True)
 _CALL_PROPERTIES = {"arg_attrs": DICTIONARIES, "res_attrs": DICTIONARIES}
 
-FUNC = define_function(
-    func, "func", "A function, or a declaration of one.", default_dialect="func", no_inline=FLAG
-)
+FUNC = define_function(func, "func", "A function, or a declaration of one.", default_dialect="func", no_inline=FLAG)
 
 
 @FUNC.verify
@@ -39,7 +37,12 @@ func.old_spellings = {"func": OLD_FUNC, "builtin.func": OLD_FUNC}
 
 @OLD_FUNC.parser("function")
 def parse_old_func(
-    stated: str | None, name: str, inputs: Any, results: Any, attributes: DictionaryAttr | None, body: Slot | None
+    stated: str | None,
+    name: str,
+    inputs: Any,
+    results: Any,
+    attributes: DictionaryAttr | None,
+    body: Slot | None,
 ) -> Draft:
     """In 2020 the visibility was an attribute, and a declaration needed none."""
     if attributes and isinstance(given := attributes.get(VISIBILITY), StringAttr):
@@ -64,9 +67,7 @@ def verify_return(op: Operation) -> None:
         return
     name = symbol_name(function)
     if len(op.operands) != len(expected):
-        raise op.error(
-            f"has {len(op.operands)} operands, but enclosing function (@{name}) returns {len(expected)}"
-        )
+        raise op.error(f"has {len(op.operands)} operands, but enclosing function (@{name}) returns {len(expected)}")
     index = next(i for i, type_ in enumerate(expected) if op.operands[i].type is not type_)
     raise VerifyError(
         f"type of return operand {index} ('{op.operands[index].type}') doesn't match function result type "

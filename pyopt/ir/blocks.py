@@ -43,7 +43,7 @@ class Block:
 
     @property
     def parent_op(self) -> Operation | None:
-        return self.region and self.region.op
+        return self.region.op if self.region else None
 
     @property
     def is_entry(self) -> bool:

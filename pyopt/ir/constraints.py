@@ -60,9 +60,7 @@ class SameType(Constraint):
 class Derived(Constraint):
     """A type computed from a type variable, such as `i1` in the shape of an operand."""
 
-    def __init__(
-        self, constraint: Constraint, source: SameType, derive: Callable[[Type], Type], mismatch: str
-    ) -> None:
+    def __init__(self, constraint: Constraint, source: SameType, derive: Callable[[Type], Type], mismatch: str) -> None:
         super().__init__(constraint.summary, constraint.accepts)
         self.source = source
         self.derive = derive
@@ -131,7 +129,7 @@ class Keyword(Property):
 
     def __init__(self, cases: Sequence[str], type_: Type = I64) -> None:
         self.cases = {word: IntegerAttr(number, type_) for number, word in enumerate(cases)}
-        self.words = {attribute: word for word, attribute in self.cases.items()}
+        self.words: dict[Attribute, str] = {attribute: word for word, attribute in self.cases.items()}
         summary = f"allowed {type_} cases: {', '.join(map(str, range(len(cases))))}"
         super().__init__(summary, self.words.__contains__)
 
@@ -186,16 +184,10 @@ def _is_dictionary_array(attribute: Attribute) -> bool:
 ANY_ATTRIBUTE = Property("any attribute", lambda _: True)
 FLAG = Property("unit attribute", lambda a: a is UNIT, optional=True)
 STRING = Property("string attribute", lambda a: isinstance(a, StringAttr))
-FLAT_SYMBOL = Property(
-    "flat symbol reference attribute", lambda a: isinstance(a, SymbolRefAttr) and not a.nested
-)
+FLAT_SYMBOL = Property("flat symbol reference attribute", lambda a: isinstance(a, SymbolRefAttr) and not a.nested)
 FUNCTION_TYPE = Property(
     "type attribute of function type", lambda a: isinstance(a, TypeAttr) and isinstance(a.value, FunctionType)
 )
 DICTIONARIES = Property("Array of dictionary attributes", _is_dictionary_array, optional=True)
-I32_ARRAY = Property(
-    "i32 dense array attribute", lambda a: isinstance(a, DenseArrayAttr) and a.element is I32
-)
-I64_ARRAY = Property(
-    "i64 dense array attribute", lambda a: isinstance(a, DenseArrayAttr) and a.element is I64
-)
+I32_ARRAY = Property("i32 dense array attribute", lambda a: isinstance(a, DenseArrayAttr) and a.element is I32)
+I64_ARRAY = Property("i64 dense array attribute", lambda a: isinstance(a, DenseArrayAttr) and a.element is I64)

@@ -221,7 +221,7 @@ class OpDef:
         for name, types in self.group_operands(operand_types, properties).items():
             for type_ in types:
                 self.operands[name].record(type_, known)
-        inferred = [type_ for c in self.results.values() if not c.variadic and (type_ := c.infer(known))]
+        inferred = [only for c in self.results.values() if not c.variadic and (only := c.infer(known))]
         return inferred if self.defined and len(inferred) == len(self.results) else None
 
     def property_types(self, properties: Mapping[str, Attribute]) -> dict[Constraint, Type]:

@@ -6,15 +6,17 @@ Equal values are the same object, so they compare and hash by identity.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, ClassVar, Final, Self, dataclass_transform
-from weakref import WeakValueDictionary
+from weakref import ref
 
 # Bits of `Interned.flags`. A value has the flags of everything that it contains.
 HAS_SYMBOL: Final = 1
 MAY_HAVE_ALIAS: Final = 2
 HAS_OPAQUE: Final = 4
 
-_instances: WeakValueDictionary[tuple[type, tuple[Any, ...]], Any] = WeakValueDictionary()
+_instances: dict[tuple[type, tuple[Any, ...]], ref[Any]] = {}
+"""Weak, so that a value lives no longer than its users. `WeakValueDictionary` costs three times as much."""
 
 
 @dataclass_transform(eq_default=False)
@@ -25,25 +27,38 @@ class Interned:
     _names: ClassVar[tuple[str, ...]] = ()
 
     fields: tuple[Any, ...]
-    children: tuple[Interned, ...]
     flags: int
     depth: int
     weight: int
     """About how long the text is with every shared part written out."""
 
     def __init_subclass__(cls) -> None:
-        annotations = cls.__dict__.get("__annotations__", {})
-        cls._names += tuple(name for name, kind in annotations.items() if "ClassVar" not in str(kind))
-        cls.__match_args__ = cls._names  # type: ignore[attr-defined]
+        cls._names += tuple(name for name, kind in cls.__annotations__.items() if "ClassVar" not in str(kind))
+        cls.__match_args__ = cls._names  # type: ignore[attr-defined, misc]
 
     def __new__(cls, *fields: Any, **named: Any) -> Self:
         if named or len(fields) != len(cls._names):
             fields = cls._complete(fields, named)
-        fields = cls._normalize(fields)
-        self: Self | None = _instances.get((cls, fields))
+        key = cls, cls._normalize(fields)
+        known = _instances.get(key)
+        self: Self | None = known() if known else None
         if self is None:
-            self = _instances.setdefault((cls, fields), cls._create(fields))
+            children: list[Interned] = []
+            flags, depth, weight = cls.own_flags, 0, 4 + _gather(key[1], children)
+            for child in children:
+                flags |= child.flags
+                weight += child.weight
+                if child.depth > depth:
+                    depth = child.depth
+            self = cls._register(key, flags, depth + 1, weight)
         return self
+
+    def like(self, *fields: Any) -> Self:
+        """A quick way to a value that differs from this one only in the spelling of names."""
+        key = type(self), fields
+        known = _instances.get(key)
+        twin: Self | None = known() if known else None
+        return self._register(key, self.flags, self.depth, self.weight) if twin is None else twin
 
     @classmethod
     def _complete(cls, fields: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
@@ -63,19 +78,22 @@ class Interned:
         return object.__new__(cls)
 
     @classmethod
-    def _create(cls, fields: tuple[Any, ...]) -> Self:
-        children: list[Interned] = []
-        flags, depth, weight = cls.own_flags, 0, 4 + _gather(fields, children)
-        for child in children:
-            flags |= child.flags
-            weight += child.weight
-            if child.depth > depth:
-                depth = child.depth
+    def _register(cls, key: tuple[type, tuple[Any, ...]], flags: int, depth: int, weight: int) -> Self:
+        fields = key[1]
         self = cls._allocate(fields)
-        state = self.__dict__
-        state.update(zip(cls._names, fields, strict=True))
-        state.update(fields=fields, children=tuple(children), flags=flags, depth=depth + 1, weight=weight)
-        return self
+        self.__dict__.update(zip(cls._names, fields), fields=fields, flags=flags, depth=depth, weight=weight)  # noqa: B905
+        mine = ref(self, partial(_instances.pop, key))
+        first: Self | None = _instances.setdefault(key, mine)()  # Another thread may have been quicker.
+        if first is None:
+            _instances[key] = mine
+        return self if first is None else first
+
+    @property
+    def children(self) -> list[Interned]:
+        """The direct parts."""
+        found: list[Interned] = []
+        _gather(self.fields, found)
+        return found
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a {type(self).__name__} is immutable")
@@ -115,12 +133,13 @@ def _gather(fields: tuple[Any, ...], children: list[Interned]) -> int:
     """Collect the interned values in `fields`, and return the length of its strings."""
     length = 0
     for field in fields:
-        if isinstance(field, Interned):
-            children.append(field)
-        elif type(field) is tuple:
+        kind = type(field)
+        if kind is str:
+            length += len(field) if len(field) < 1000 else 1000
+        elif kind is tuple:
             length += _gather(field, children)
-        elif type(field) is str:
-            length += min(len(field), 1000)
+        elif isinstance(field, Interned):
+            children.append(field)
     return length
 
 

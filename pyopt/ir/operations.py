@@ -97,9 +97,7 @@ class Operation:
     ) -> Operation:
         """A detached op. Default properties are filled in, and result types inferred where they can be."""
         definition = lookup(kind) if isinstance(kind, str) else kind
-        inherent, rest = definition.sort_attributes(
-            DictionaryAttr.of(properties), DictionaryAttr.of(attributes)
-        )
+        inherent, rest = definition.sort_attributes(DictionaryAttr.of(properties), DictionaryAttr.of(attributes))
         if result_types is None:
             result_types = definition.infer_results([value.type for value in operands], inherent) or ()
         op = cls(definition, operands, result_types, inherent, rest, location=location)
@@ -138,7 +136,7 @@ class Operation:
     @property
     def parent_op(self) -> Operation | None:
         block = self.block
-        return block and block.region and block.region.op
+        return block.region.op if block and block.region else None
 
     @property
     def is_used(self) -> bool:

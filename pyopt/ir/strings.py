@@ -38,7 +38,7 @@ def _unescape(match: re.Match[bytes]) -> bytes:
 
 
 def bare_or_quoted(name: str) -> str:
-    return name if _BARE.fullmatch(name) else quote(name)
+    return name if (name.isascii() and name.isidentifier()) or _BARE.fullmatch(name) else quote(name)
 
 
 def decimal(value: int) -> str:

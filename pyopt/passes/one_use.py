@@ -13,6 +13,7 @@ from graphlib import CycleError, TopologicalSorter
 from heapq import heappop, heappush
 
 from pyopt.ir.attributes import StringAttr, SymbolRefAttr
+from pyopt.ir.blocks import Region
 from pyopt.ir.definitions import Trait
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
@@ -110,7 +111,7 @@ class _Plan:
 def _users(top: Operation) -> Iterator[Operation]:
     """The ops in `top` that have references, in MLIR's order: a region's ops, then their regions, last first."""
     batch: Iterator[Operation] = iter([top])
-    regions = []
+    regions: list[Region] = []
     while True:
         for op in batch:
             if has_symbol_refs(op):

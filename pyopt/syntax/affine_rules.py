@@ -71,12 +71,9 @@ def _apply(operator: str, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     if operator == "*":
         if not lhs.is_symbolic and not rhs.is_symbolic:
             raise Malformed(
-                "non-affine expression: at least one of the multiply operands "
-                "has to be either a constant or symbolic"
+                "non-affine expression: at least one of the multiply operands has to be either a constant or symbolic"
             )
         return affine.multiply(lhs, rhs)
     if not rhs.is_symbolic:
-        raise Malformed(
-            f"non-affine expression: right operand of {operator} has to be either a constant or symbolic"
-        )
+        raise Malformed(f"non-affine expression: right operand of {operator} has to be either a constant or symbolic")
     return affine.modulo(lhs, rhs) if operator == "mod" else affine.divide(operator, lhs, rhs)

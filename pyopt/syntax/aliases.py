@@ -94,17 +94,13 @@ class Aliases:
         if properties.flags & MAY_HAVE_ALIAS and properties not in self._early:
             # MLIR does not look for aliases in the properties of an op that it does not know.
             if op.definition.known or op.spine or self._names_alias(properties):
-                self._visit(
-                    properties.updated(attributes) if attributes.keys().isdisjoint(properties) else properties
-                )
+                self._visit(properties.updated(attributes) if attributes.keys().isdisjoint(properties) else properties)
             self._early.add(properties)
         if attributes.flags & MAY_HAVE_ALIAS and attributes not in self._early:
             self._visit(attributes)
 
     def _names_alias(self, properties: DictionaryAttr) -> bool:
-        return any(
-            part in self._given or isinstance(part, Aliased) for part in properties.walk(MAY_HAVE_ALIAS)
-        )
+        return any(part in self._given or isinstance(part, Aliased) for part in properties.walk(MAY_HAVE_ALIAS))
 
     def _visit(self, value: Interned, *, early: bool = True) -> int:
         depths = self._depths
@@ -116,18 +112,14 @@ class Aliases:
             target = value.value
             self._visit(target)
             if target not in self._wanted:
-                self._wanted[target] = self._given_name(target) or (
-                    "type" if isinstance(target, Type) else "attr"
-                )
+                self._wanted[target] = self._given_name(target) or ("type" if isinstance(target, Type) else "attr")
                 depths[target] = max(depths[target], 1)
             depths[value] = depths[target]
             return depths[value]
         depths.setdefault(value, 0)
         if name := self._name(value):
             self._wanted[value] = name
-        children = [
-            child for child in value.children if child.flags & MAY_HAVE_ALIAS or child in self._wanted
-        ]
+        children = [child for child in value.children if child.flags & MAY_HAVE_ALIAS or child in self._wanted]
         if isinstance(value, NameLocation) and value.child is UNKNOWN_LOCATION:
             children = []
         deepest = max([self._visit(child, early=early) for child in children], default=0)

@@ -74,7 +74,7 @@ class Assembler:
         self.frames.append(frame)
         draft: Any
         for draft, names, offset, bodies, given in frame.statements:
-            location = given and self.location(given, offset)
+            location = None if given is None else self.location(given, offset)
             if not draft.is_plain or block is None:
                 if isinstance(draft, Label):
                     block = self._label(frame, draft, names, offset)
@@ -94,8 +94,15 @@ class Assembler:
             except KeyError:
                 operands = self._operands(draft, names, offset)
             op = Operation(
-                draft.definition, operands, draft.result_types, draft.properties, draft.attributes, source, offset, location
-            )  # fmt: skip
+                draft.definition,
+                operands,
+                draft.result_types,
+                draft.properties,
+                draft.attributes,
+                source,
+                offset,
+                location,
+            )
             op.spine = draft.spine
             op.block, last, block.last = block, block.last, op
             if last is None:
@@ -132,8 +139,15 @@ class Assembler:
     ) -> Operation:
         operands = () if draft.may_bind else self._operands(draft, names, offset)
         op = Operation(
-            draft.definition, operands, draft.result_types, draft.properties, draft.attributes, self.source, offset, location
-        )  # fmt: skip
+            draft.definition,
+            operands,
+            draft.result_types,
+            draft.properties,
+            draft.attributes,
+            self.source,
+            offset,
+            location,
+        )
         block.append(op)
         if draft.successors:
             labels = self.frames[-1].labels
@@ -186,9 +200,7 @@ class Assembler:
         self._arguments(block, label.parameters, names, offset)
         return block
 
-    def _arguments(
-        self, block: Block, parameters: Sequence[Parameter], names: list[str], offset: int
-    ) -> None:
+    def _arguments(self, block: Block, parameters: Sequence[Parameter], names: list[str], offset: int) -> None:
         for parameter in parameters:
             argument = block.add_argument(parameter.type)
             if parameter.slot is not None:

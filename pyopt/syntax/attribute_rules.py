@@ -18,7 +18,15 @@ from pyopt.ir.attributes import (
     TypeAttr,
 )
 from pyopt.ir.diagnostics import Malformed
-from pyopt.ir.locations import UNKNOWN_LOCATION, CallSiteLocation, DialectLocation, FileLocation, Location, NameLocation, fuse
+from pyopt.ir.locations import (
+    UNKNOWN_LOCATION,
+    CallSiteLocation,
+    DialectLocation,
+    FileLocation,
+    Location,
+    NameLocation,
+    fuse,
+)
 from pyopt.ir.opaque import OpaqueAttr
 from pyopt.ir.registry import find_dialect
 from pyopt.ir.strings import unquote

@@ -49,8 +49,6 @@ def holds_nothing(text: str, position: int) -> bool:
 
 def opens_region(text: str, position: int) -> bool:
     """Whether the brace in a carried op opens a region, and not a dictionary, `{%a, %b}` or `{@a, @b}`."""
-    if holds_nothing(text, position) or text[max(position - 40, 0) : position].rstrip().endswith(
-        "attributes"
-    ):
+    if holds_nothing(text, position) or text[max(position - 40, 0) : position].rstrip().endswith("attributes"):
         return False
     return compiled(rf"\{{{SPACE}(?:{_op_start(True)}|\}})").match(text, position) is not None

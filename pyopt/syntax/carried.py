@@ -159,9 +159,7 @@ class CarriedReader:
                 return self._part(position, self.scanner.previous_end, slot)
             self.may_have_region |= self._at_top() and boundaries.holds_nothing(text, position)
         # An angle that is not attached to a word, or closes nothing, may be a comparison.
-        if (bracket == "<" and not text[position - 1].isalnum()) or (
-            bracket == ">" and not self._accepts(">")
-        ):
+        if (bracket == "<" and not text[position - 1].isalnum()) or (bracket == ">" and not self._accepts(">")):
             return self._plain(position + 1)
         if bracket in ")]}" and not self._accepts(bracket):
             if bracket != "}" and self._at_top():
@@ -283,9 +281,7 @@ def _relayout(text: str, indent: int) -> str:
 
 def _untabbed(text: str) -> str:
     """Tabs and NULs between tokens become spaces."""
-    return compiled(r'("(?:[^"\\\n]++|\\.)*+")|[\t\0]').sub(
-        lambda m: (m[1] or " ").replace("\0", "\\00"), text
-    )
+    return compiled(r'("(?:[^"\\\n]++|\\.)*+")|[\t\0]').sub(lambda m: (m[1] or " ").replace("\0", "\\00"), text)
 
 
 def _take_leading_symbol(parts: list[str | Hole], embedded: list[Interned]) -> dict[str, Attribute]:

@@ -39,9 +39,7 @@ class CarriedScopes:
         for index in range(len(op.regions) + 1):
             for mention, binding in introduced:
                 if mention.regions_before == index:
-                    self.assembler.name_argument(
-                        binding, names[mention.slot.index], mention.location, op.offset
-                    )
+                    self.assembler.name_argument(binding, names[mention.slot.index], mention.location, op.offset)
             if index < len(op.regions):
                 self.scopes.carried.append(op.regions[index])
                 self.assembler.region(op, op.regions[index], draft, draft.regions[index], names, bodies)
@@ -59,17 +57,11 @@ class CarriedScopes:
         latest: dict[str, tuple[Mention, Binding]] = {}
         counts = Counter(names[mention.slot.index] for mention in draft.mentions)
         # Arguments are named either in the op's text or in the entry block's label.
-        labelled = bool(bodies) and all(
-            b and isinstance(b[0][0], Label) and b[0][0].parameters for b in bodies
-        )
+        labelled = bool(bodies) and all(b and isinstance(b[0][0], Label) and b[0][0].parameters for b in bodies)
         for mention in draft.mentions:
             name = names[mention.slot.index]
             is_late = bool(op.regions) and mention.regions_before == len(op.regions)
-            hole = (
-                Hole.OPERAND
-                if labelled or is_late
-                else self._classify(op, draft, mention, name, counts[name])
-            )
+            hole = Hole.OPERAND if labelled or is_late else self._classify(op, draft, mention, name, counts[name])
             if name in latest and name not in self.scopes.visible and not is_late:
                 hole = Hole.BINDING
             holes.append(hole)
@@ -78,9 +70,7 @@ class CarriedScopes:
             if hole is Hole.OPERAND:
                 continue
             earlier = latest.get(name)
-            if earlier and (
-                earlier[0].regions_before == mention.regions_before or not mention.looks_introduced
-            ):
+            if earlier and (earlier[0].regions_before == mention.regions_before or not mention.looks_introduced):
                 bindings.append(earlier[1])
                 continue
             bindings.append(Binding(UNKNOWN_TYPE, op, len(operands) - 1 if hole is Hole.TIED else None))
@@ -120,9 +110,7 @@ class CarriedScopes:
     def _is_table(self, depth: int) -> bool:
         """Whether the region of that frame may hold symbols: it is in tables all the way up, and no function."""
         frame = self.assembler.frames[depth]
-        return self._holds_symbols(frame) and (
-            depth == 0 or _is_known_table(frame) or self._is_table(depth - 1)
-        )
+        return self._holds_symbols(frame) and (depth == 0 or _is_known_table(frame) or self._is_table(depth - 1))
 
     def _holds_symbols(self, frame: Frame) -> bool:
         parent = frame.region.op
@@ -142,18 +130,14 @@ class CarriedScopes:
         in_table = self._is_table(len(frames) - 1)
         frames.pop()
         taken = {symbol_name(op) for op in frame.region.ops()}
-        for op, draft in sorted(
-            frame.symbol_candidates, key=lambda c: (not c[1].surely_defines, not c[0].regions)
-        ):
+        for op, draft in sorted(frame.symbol_candidates, key=lambda c: (not c[1].surely_defines, not c[0].regions)):
             reference = op.properties[LEADING_SYMBOL]
             assert isinstance(reference, SymbolRefAttr)
             is_likely = in_table and not op.operands and (op.regions or _is_known_table(frame))
             is_free = reference.root not in taken or op.definition.has(Trait.SYMBOL)
             if is_free and (draft.surely_defines or (is_likely and not op.definition.known)):
                 taken.add(reference.root)
-                op.properties = op.properties.without(LEADING_SYMBOL).updated(
-                    {SYMBOL_NAME: StringAttr(reference.root)}
-                )
+                op.properties = op.properties.without(LEADING_SYMBOL).updated({SYMBOL_NAME: StringAttr(reference.root)})
 
 
 def _is_known_table(frame: Frame) -> bool:

@@ -38,11 +38,7 @@ class Literal:
 
 def _split(items: list[str]) -> list[str]:
     """Take runs of numbers apart."""
-    return [
-        scalar
-        for item in items
-        for scalar in ([item] if item[0] == '"' else "".join(item.split()).split(","))
-    ]
+    return [scalar for item in items for scalar in ([item] if item[0] == '"' else "".join(item.split()).split(","))]
 
 
 @rule
@@ -59,9 +55,7 @@ def row(items: list[Literal | str] | None) -> Literal:
         return Literal((len(scalars),), scalars)
     if texts or any((other.shape, other.arity) != (rows[0].shape, rows[0].arity) for other in rows):
         raise Malformed("tensor literal is invalid; ranks are not consistent between elements")
-    return Literal(
-        (len(rows), *rows[0].shape), [text for other in rows for text in other.scalars], rows[0].arity
-    )
+    return Literal((len(rows), *rows[0].shape), [text for other in rows for text in other.scalars], rows[0].arity)
 
 
 @rule

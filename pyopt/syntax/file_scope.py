@@ -59,8 +59,13 @@ class FileScope:
         if any(isinstance(part, DistinctId) for part in value.walk(MAY_HAVE_ALIAS)):
             return value
         text = value.text.replace(f"!{value.dialect}.", "")
-        tokens = re.findall(r'([0-9]+\.[0-9]*(?:[eE][-+]?[0-9]+)?)|("[^"]*"|\w+|\S)', text)
-        key = (type(value), value.dialect, *value.fields[2:], *[word or float(number) for number, word in tokens])
+        tokens: list[tuple[str, str]] = re.findall(r'([0-9]+\.[0-9]*(?:[eE][-+]?[0-9]+)?)|("[^"]*"|\w+|\S)', text)
+        key = (
+            type(value),
+            value.dialect,
+            *value.fields[2:],
+            *[word or float(number) for number, word in tokens],
+        )
         first: Opaque = self._spellings.setdefault(key, value)
         return first
 

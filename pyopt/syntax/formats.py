@@ -75,9 +75,7 @@ class Format:
         while position < len(syntax.rstrip()):
             match = re.compile(_ELEMENT).match(syntax, position)
             if match is None or (match["close"] and (len(groups) == 1 or groups[-1].anchor is None)):
-                raise Malformed(
-                    f"the syntax of '{self.definition.name}' is malformed at: {syntax[position:]}"
-                )
+                raise Malformed(f"the syntax of '{self.definition.name}' is malformed at: {syntax[position:]}")
             position = match.end()
             kind = next(kind for kind in _KINDS if match[kind] is not None)
             text = match[kind]
@@ -87,9 +85,7 @@ class Format:
             if kind == "literal" and not text:
                 wants_space, after_punctuation = False, True
                 continue
-            element = Element(
-                {"open": "group"}.get(kind, kind), text if kind == "literal" else text.replace("$", "")
-            )
+            element = Element({"open": "group"}.get(kind, kind), text if kind == "literal" else text.replace("$", ""))
             groups[-1].children.append(element)
             if match["anchor"]:
                 groups[-1].anchor = element
@@ -194,9 +190,7 @@ class Format:
             types.get("results") or self._types(definition.results, types, known, {}),
             properties=found.properties,
             attributes=found.attributes,
-            regions=[
-                RegionDraft(found.parts.get(n), implicit_terminator=implicit) for n in definition.regions
-            ],
+            regions=[RegionDraft(found.parts.get(n), implicit_terminator=implicit) for n in definition.regions],
             successors=[found.parts[name] for name in definition.successors if name in found.parts],
         )
 
@@ -309,9 +303,7 @@ class Format:
             return spec.words[value]
         if isinstance(spec, Flags) and isinstance(value, OpaqueAttr):
             return value.text.removeprefix(spec.mnemonic)
-        return p(
-            SymbolRefAttr(value.value) if name == "sym_name" and isinstance(value, StringAttr) else value
-        )
+        return p(SymbolRefAttr(value.value) if name == "sym_name" and isinstance(value, StringAttr) else value)
 
 
 def _types_of(op: Operation, name: str) -> tuple[Type, ...]:

@@ -31,29 +31,32 @@ class Layout:
     __slots__ = ("first", "is_generic", "is_line", "rest")
 
     def __init__(self, pieces: Iterable[Piece], *, is_generic: bool = False) -> None:
-        stretches: list[list[str]] = [[]]
+        text = ""
+        stretches: list[str] = []
         regions: list[int] = []
         for piece in pieces:
-            if isinstance(piece, RegionPiece):
+            if type(piece) is str:
+                text += piece.replace("{", "{{").replace("}", "}}")
+            elif isinstance(piece, RegionPiece):
                 regions.append(piece.index)
-                stretches.append([])
-            elif isinstance(piece, int):
-                stretches[-1].append(f"{{{piece}}}")
+                stretches.append(text)
+                text = ""
             else:
-                stretches[-1].append(piece.replace("{", "{{").replace("}", "}}"))
-        self.first, *others = ["".join(stretch) for stretch in stretches]
-        self.rest = list(zip(regions, others, strict=True))
+                text += f"{{{piece}}}"
+        self.first, *others = *stretches, text
+        self.rest = list(zip(regions, others, strict=True)) if regions else []
         self.is_generic = is_generic
-        self.is_line = not regions and "\n" not in self.first
+        self.is_line = not regions and "\n" not in text
 
 
 def _listed(items: Iterable[Piece]) -> list[Piece]:
-    return [piece for item in items for piece in (", ", item)][1:]
+    pieces: list[Piece] = []
+    for item in items:
+        pieces += (", ", item)
+    return pieces[1:]
 
 
-def spell_attributes(
-    op: Operation, p: Speller, leave_out: Collection[str] = (), *, keyword: bool = False
-) -> str:
+def spell_attributes(op: Operation, p: Speller, leave_out: Collection[str] = (), *, keyword: bool = False) -> str:
     """The attribute dictionary of a custom form, with a space before it, or nothing if it is empty."""
     defaults = op.definition.defaults
     shown = {n: a for n, a in op.properties.items() if n not in leave_out and a is not defaults.get(n)}

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from pyopt.ir.attributes import StringAttr, SymbolRefAttr, map_symbol_refs, symbol_refs_in
+from pyopt.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr, map_symbol_refs, symbol_refs_in
 from pyopt.ir.interned import HAS_SYMBOL
 from pyopt.ir.symbols import SYMBOL_NAME
 from pyopt.syntax.bodies import STRING, SUFFIX
@@ -21,7 +21,8 @@ MAX_LINE = 4096
 split_values = re.compile(rf"%({SUFFIX}(?:#[0-9]++)?)", re.ASCII).split
 """A shape is the pieces between value names joined by LF, and its lines joined by CR."""
 
-_SYMBOLS = r'(@|\^|sym_name = ")([A-Za-z_][\w$.]*+)(?!-)'
+_DEFINES = f'{SYMBOL_NAME} = "'
+_WORD = ("(", r"[A-Za-z_][\w$.]*+)(?!-)")
 
 
 class Opening:
@@ -44,9 +45,10 @@ class Memo(dict[str, Entry]):
     def remember(self, shape: str, entry: Entry) -> None:
         self[shape] = entry
         key, words = _blank(shape)
-        if words and not any("@" in text or "^" in text for text in compiled(STRING).findall(shape)):
-            if isinstance(entry, Opening) or sorted(words) == sorted(_words(entry)):
-                self._by_blanked[key] = entry, words
+        if not words or any("@" in text or "^" in text for text in compiled(STRING).findall(shape)):
+            return
+        if isinstance(entry, Opening) or sorted(words) == sorted(_words(entry)):
+            self._by_blanked[key] = entry, words
 
     def similar(self, shape: str) -> Entry | None:
         key, words = _blank(shape)
@@ -54,35 +56,28 @@ class Memo(dict[str, Entry]):
         if found is None:
             return None
         entry, old_words = found
-        if isinstance(entry, Opening):
-            return entry
-        renames = dict(zip(old_words, words, strict=True))
-        if [renames[word] for word in old_words] != words:
-            return None
-        renamed = (
-            Label(renames[entry.name], entry.parameters)
-            if isinstance(entry, Label)
-            else _rename(entry, renames)
-        )
-        self[shape] = renamed
-        return renamed
+        if not isinstance(entry, Opening):
+            renames = dict(zip(old_words, words, strict=True))
+            if len(renames) < len(words) and [renames[word] for word in old_words] != words:
+                return None
+            entry = _rename_label(entry, renames) if isinstance(entry, Label) else _rename(entry, renames)
+        self[shape] = entry
+        return entry
 
 
 def _blank(shape: str) -> tuple[tuple[str, ...], list[str]]:
-    """The shape without its symbols and labels, and those, each with `@` or `^`."""
-    pieces = compiled(_SYMBOLS).split(shape)
-    words = [
-        ("^" if mark == "^" else "@") + name for mark, name in zip(pieces[1::3], pieces[2::3], strict=True)
-    ]
-    del pieces[2::3]
-    return tuple(pieces), words
+    """The shape without the names of its symbols and labels, and those, each with `@` or `^`."""
+    if _DEFINES in shape:
+        shape = shape.replace(_DEFINES, _DEFINES + "\r\r@")
+    # A pattern that starts with one fixed character is searched for many times faster than any other.
+    pieces = compiled(("[@^]" if "^" in shape else "@").join(_WORD)).split(shape)
+    words = pieces[1::2]
+    return (*pieces[::2], *[word[0] for word in words]), words
 
 
 def _words(entry: Draft | Label) -> list[str]:
     """The symbols and labels that `_rename` reaches, with an empty word if there are others."""
-    parameters = (
-        entry.parameters if isinstance(entry, Label) else [p for r in entry.regions for p in r.parameters]
-    )
+    parameters = entry.parameters if isinstance(entry, Label) else [p for r in entry.regions for p in r.parameters]
     types = [parameter.type for parameter in parameters]
     if isinstance(entry, Label):
         words = [entry.name]
@@ -98,18 +93,31 @@ def _words(entry: Draft | Label) -> list[str]:
     return [*words, ""] if any(type_.flags & HAS_SYMBOL for type_ in types) else words
 
 
-def _rename(draft: Draft, renames: dict[str, str]) -> Draft:
-    def rename_reference(ref: SymbolRefAttr) -> SymbolRefAttr:
-        return SymbolRefAttr.from_path([renames["@" + name][1:] for name in ref.path])
+def _rename_label(label: Label, renames: dict[str, str]) -> Label:
+    return Label(renames[label.name], label.parameters)
 
+
+def _rename(draft: Draft, renames: dict[str, str]) -> Draft:
     twin = draft.copy()
-    twin.successors = [renames[label] for label in draft.successors]
-    renamed = []
-    for attributes in (draft.properties, draft.attributes):
-        changed = map_symbol_refs(attributes, rename_reference)
-        if isinstance(name := attributes.get(SYMBOL_NAME), StringAttr):
-            changed = changed.updated({SYMBOL_NAME: StringAttr(renames["@" + name.value][1:], name.type)})
-        renamed.append(changed)
-    twin.properties, twin.attributes = renamed
-    twin.regions = [r.wrapping(_rename(r.wraps, renames)) if r.wraps else r for r in draft.regions]
+    twin.properties = _rename_entries(draft.properties, renames)
+    if draft.attributes:
+        twin.attributes = _rename_entries(draft.attributes, renames)
+    if draft.successors:
+        twin.successors = [renames[label] for label in draft.successors]
+    if draft.regions and draft.regions[0].wraps:
+        twin.regions = [draft.regions[0].wrapping(_rename(draft.regions[0].wraps, renames))]
     return twin
+
+
+def _rename_entries(attributes: DictionaryAttr, renames: dict[str, str]) -> DictionaryAttr:
+    def rename(ref: SymbolRefAttr) -> SymbolRefAttr:
+        nested = tuple([renames["@" + name][1:] for name in ref.nested]) if ref.nested else ()
+        return ref.like(renames["@" + ref.root][1:], nested)
+
+    entries = list(attributes.entries)
+    for index, (name, value) in enumerate(entries):
+        if value.flags & HAS_SYMBOL:
+            entries[index] = name, map_symbol_refs(value, rename)
+        elif name == SYMBOL_NAME and isinstance(value, StringAttr):
+            entries[index] = name, value.like(renames["@" + value.value][1:], value.type)
+    return attributes.like(tuple(entries))

@@ -24,9 +24,7 @@ def read_metadata(scanner: Scanner) -> None:
     (sections,) = scanner.parse(statement_table(), "metadata", expected="operation name in quotes")
     for section, groups in sections or ():
         if section not in ("dialect_resources", "external_resources"):
-            scanner.fail(
-                f"unknown key '{section}' in file metadata dictionary", scanner.text.find(section, start)
-            )
+            scanner.fail(f"unknown key '{section}' in file metadata dictionary", scanner.text.find(section, start))
         for group, entries in groups or ():
             for key, value in entries or ():
                 try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.operations import Operation
@@ -44,9 +45,7 @@ class Names:
 
     def _start_past_given_numbers(self, root: Operation) -> None:
         for op in root.walk():
-            arguments = [
-                value for region in op.regions for block in region.blocks for value in block.arguments
-            ]
+            arguments = [value for region in op.regions for block in region.blocks for value in block.arguments]
             for value in (*op.results, *op.bindings, *arguments):
                 if value.name and len(value.name) < 20 and _is_default(value.name):
                     if value.name[0] == "a":
@@ -138,7 +137,7 @@ class Names:
             return
         starts = [0, *[i for i, hint in enumerate(hints) if i and hint is not None], len(results)]
         groups = []
-        for start, end in zip(starts, starts[1:], strict=False):
+        for start, end in pairwise(starts):
             name = self._name(hints[start] if hints else None)
             groups.append(name if end - start == 1 else f"{name}:{end - start}")
             for index in range(start, end):

@@ -5,8 +5,6 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from lark.exceptions import LarkError
-
 from pyopt.ir.attributes import Attribute, DictionaryAttr
 from pyopt.ir.definitions import Dialect, OpDef
 from pyopt.ir.diagnostics import Malformed, did_you_mean
@@ -53,10 +51,7 @@ class _DialectGrammar:
                 *[f"{name}: {body}" for body, name in self._rules.items()],
             ]
         )
-        try:
-            self.table = Table(text, sorted(set(self.starts.values())), _CALLBACKS)
-        except LarkError as error:
-            raise Malformed(f"the grammar of dialect '{dialect.name}' is faulty: {error}") from error
+        self.table = Table(text, sorted(set(self.starts.values())), _CALLBACKS)
 
     def _define(self, body: str) -> str:
         return self._rules.setdefault(body, f"format_{len(self._rules)}")
@@ -92,9 +87,7 @@ def suggestion(definition: OpDef) -> str:
 def generic_definition(quoted_name: str) -> OpDef:
     name = unquote(quoted_name)
     if not name or "\0" in name:
-        raise Malformed(
-            "null character not allowed in operation name" if name else "empty operation name is invalid"
-        )
+        raise Malformed("null character not allowed in operation name" if name else "empty operation name is invalid")
     definition = lookup(name)
     if not definition.known and definition.dialect and definition.dialect.complete:
         raise Malformed(
@@ -116,9 +109,7 @@ def generic_draft(definition: OpDef, children: list[Any]) -> Draft:
         raise Malformed(f"expected {count} operand type{'s' * (count != 1)} but had {len(signature.inputs)}")
     if properties is not None and not isinstance(properties, DictionaryAttr):
         if definition.defined:
-            raise Malformed(
-                f"invalid properties {properties} for op {definition.name}: expected a dictionary"
-            )
+            raise Malformed(f"invalid properties {properties} for op {definition.name}: expected a dictionary")
         properties = DictionaryAttr.of({BARE_PROPERTIES: properties})
     return Draft(
         definition,

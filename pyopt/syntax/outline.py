@@ -195,9 +195,7 @@ class Outliner:
 
     def _operation(self, dialect: str) -> Draft:
         scanner, start = self.scanner, self.scanner.position
-        results, name = scanner.parse(
-            op_grammars.statement_table(), "head", expected="operation name in quotes"
-        )
+        results, name = scanner.parse(op_grammars.statement_table(), "head", expected="operation name in quotes")
         name_offset = scanner.previous_end - len(name)
         try:
             groups = tuple([read_integer(count or "1") for _, count in results or ()])
@@ -224,9 +222,7 @@ class Outliner:
             definition = op_grammars.generic_definition(name)
             self._check_registered(definition)
             current.opening = Opening(dialect, is_carried=False)
-            return op_grammars.generic_draft(
-                definition, scanner.parse(op_grammars.statement_table(), "generic")
-            )
+            return op_grammars.generic_draft(definition, scanner.parse(op_grammars.statement_table(), "generic"))
         definition = _custom_definition(name, dialect)
         self._check_registered(definition)
         if op_grammars.has_syntax(definition):

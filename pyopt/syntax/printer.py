@@ -104,11 +104,7 @@ class Printer:
 
     def attributes(self, op: Operation, leave_out: Collection[str] = (), *, keyword: bool = False) -> str:
         """` {...}` or ` attributes {...}`, without default properties and those in `leave_out`."""
-        return (
-            spell_attributes(op, self.spell, leave_out, keyword=keyword)
-            if op.properties or op.attributes
-            else ""
-        )
+        return spell_attributes(op, self.spell, leave_out, keyword=keyword) if op.properties or op.attributes else ""
 
     def newline(self) -> None:
         self.write("\n" + self.indent)
@@ -169,9 +165,7 @@ class Printer:
                 layout = layouts[key]
             except KeyError:
                 layout = layouts[key] = self._layout(op)
-            head = (
-                f"{indent}{name_of(results[0]) if len(results) == 1 else heads[op]} = " if results else indent
-            )
+            head = f"{indent}{name_of(results[0]) if len(results) == 1 else heads[op]} = " if results else indent
             if layout is not None and layout.is_line and not (op.successors or op.bindings or debug_info):
                 write(f"{head}{layout.first.format(*map(name_of, op.operands))}\n")
             else:
@@ -220,9 +214,7 @@ class Printer:
         self.write(layout.first.format(*names).replace("\n", line_break))
         for index, after in layout.rest:
             region = op.regions[index]
-            self.region(
-                region, empty_block=layout.is_generic, terminator=layout.is_generic or _says_more(op, region)
-            )
+            self.region(region, empty_block=layout.is_generic, terminator=layout.is_generic or _says_more(op, region))
             self.write(after.format(*names).replace("\n", line_break))
 
 

@@ -21,8 +21,8 @@ from pyopt.syntax.tables import END, Table, Token, compiled, grammar
 SPACE = r"(?:[ \t\n\0]++|//[^\n]*+)*+"
 skip_space: Callable[[str, int], re.Match[str]] = re.compile(SPACE).match  # type: ignore[assignment]
 
-# A type short and flat enough to look up by its text.
-_SIMPLE_TYPE = re.compile(r'[!a-z][\w.$-]*+(?:<[^<>"\n]*+(?:<[^<>"\n]*+>[^<>"\n]*+)*+>)?+(?!\s*<)').match
+_FLAT_DICTIONARY = re.compile(r"\{[^}\n]*+\}").match
+_FLAT_TYPE = re.compile(r'[!a-z][\w.$-]*+(?:<[^<>"\n]*+(?:<[^<>"\n]*+>[^<>"\n]*+)*+>)?+(?!\s*<)').match
 
 _PHRASE_GRAMMARS = {
     "types": ("type_rules", ["type"]),
@@ -74,7 +74,7 @@ class Scanner:
         """Where the last token ended."""
         self.nesting = 0
         self._basic_token = _basic_token()
-        self._types: dict[str, Interned] = {}
+        self._known: dict[str, Interned] = {}
         self.phrases: dict[str, Callable[[], Any]] = {
             "AFFINE": self._affine,
             "ATTRIBUTE_ALIAS": self._attribute_alias,
@@ -127,11 +127,7 @@ class Scanner:
         if match := self._basic_token(text, position):
             word, kind = match[0], match.lastgroup or ""
             token = table.literals.get(word) if kind in ("PUNCTUATION", "NAME") else None
-            if (
-                token is None
-                or token.type not in row
-                or (row[token.type] < 0 and not table.accepts(stack, token.type))
-            ):
+            if token is None or token.type not in row or (row[token.type] < 0 and not table.accepts(stack, token.type)):
                 token = None
                 if kind in row and (row[kind] >= 0 or table.accepts(stack, kind)):
                     token = Token(kind, self.converters[kind](word) if kind in self.converters else word)
@@ -146,13 +142,9 @@ class Scanner:
                     return Token(name, value)
         return None
 
-    def _work_out_offers(
-        self, table: Table, state: int
-    ) -> tuple[list[tuple[str, re.Pattern[str]]], list[str]]:
+    def _work_out_offers(self, table: Table, state: int) -> tuple[list[tuple[str, re.Pattern[str]]], list[str]]:
         row = table.actions[state]
-        special = [
-            (n, compiled(pattern)) for n, (pattern, rank) in table.patterns.items() if rank and n in row
-        ]
+        special = [(n, compiled(pattern)) for n, (pattern, rank) in table.patterns.items() if rank and n in row]
         offers = table.offers[state] = special, [name for name in self.phrases if name in row]
         return offers
 
@@ -179,9 +171,7 @@ class Scanner:
         character = self.text[offset]
         if character == '"':
             closed = compiled(r'"(?:[^"\\\n\v\f]++|\\.)*+"').match(self.text, offset)
-            self.fail(
-                "unknown escape in string literal" if closed else "expected '\"' in string literal", offset
-            )
+            self.fail("unknown escape in string literal" if closed else "expected '\"' in string literal", offset)
         causes = {"%": "invalid SSA name", "^": "invalid block name", "@": "invalid symbol name"}
         self.fail(causes.get(character, f"unexpected character {character!a}"), offset)
 
@@ -202,21 +192,29 @@ class Scanner:
             self.fail(f"with its aliases written out, this is longer than {MAX_EXPANSION} characters", offset)
         return value
 
-    def _type(self) -> Any:
-        simple = _SIMPLE_TYPE(self.text, self.position)
-        if simple and (known := self._types.get(simple[0])):
-            self.advance_to(simple.end())
+    def _recalled(self, flat: re.Match[str] | None, name: str, start: str) -> Any:
+        """A phrase, looked up by its text if that is `flat` enough for a regular expression to delimit."""
+        if flat and (known := self._known.get(flat[0])) is not None:
+            self.advance_to(flat.end())
             return known
-        type_ = self._phrase("types", "type")
-        if simple and type_ is not None and simple.end() == self.previous_end:
-            self._types[simple[0]] = type_
-        return type_
+        value = self._phrase(name, start)
+        if flat and value is not None and flat.end() == self.previous_end:
+            self._known[flat[0]] = value
+        return value
+
+    def _type(self) -> Any:
+        return self._recalled(_FLAT_TYPE(self.text, self.position), "types", "type")
 
     def attribute(self) -> Any:
-        return self._phrase("attributes", "attribute")
+        return (
+            self._dictionary() if self.text.startswith("{", self.position) else self._phrase("attributes", "attribute")
+        )
 
     def _dictionary(self) -> Any:
-        return self._phrase("attributes", "dictionary") if self.text.startswith("{", self.position) else None
+        if not self.text.startswith("{", self.position):
+            return None
+        flat = _FLAT_DICTIONARY(self.text, self.position, self.position + 1000)
+        return self._recalled(flat, "attributes", "dictionary")
 
     def _affine(self) -> Any:
         return self._phrase("affine", "affine") if self.text.startswith("affine_", self.position) else None

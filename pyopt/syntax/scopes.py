@@ -24,9 +24,7 @@ class ValueScopes:
         self._shadowed: dict[int, Value] = {}
         """By position in `defined`."""
 
-    def fail(
-        self, message: str, offset: int, name: str, note: str = "", other: Value | None = None
-    ) -> NoReturn:
+    def fail(self, message: str, offset: int, name: str, note: str = "", other: Value | None = None) -> NoReturn:
         """Report at the first `%name` of the statement at `offset`."""
         found = self.source.find_value(offset, name.partition("#")[0])
         error = ParseError(Diagnostic("error", message, source=self.source, offset=found))
@@ -58,9 +56,7 @@ class ValueScopes:
         if value.type is UNKNOWN_TYPE:
             value.type = type_
         elif type_ is not value.type and type_ is not UNKNOWN_TYPE:
-            message = (
-                f"use of value '%{name}' expects different type than prior uses: '{type_}' vs '{value.type}'"
-            )
+            message = f"use of value '%{name}' expects different type than prior uses: '{type_}' vs '{value.type}'"
             self.fail(message, offset, name, "prior use here", value)
         return value
 
@@ -124,7 +120,7 @@ class ValueScopes:
 def _is_defined_in(region: Region, value: Value) -> bool:
     if isinstance(value, Binding):
         return region.contains(value.op)
-    home = value.parent_block and value.parent_block.region
+    home = value.parent_block.region if value.parent_block else None
     return home is region or (home is not None and home.op is not None and region.contains(home.op))
 
 

@@ -59,9 +59,7 @@ class FileSpeller(Speller):
             self.root, generic=self.options.generic, debug_info=self.options.debug_info
         )
         # Spelling the definitions first numbers distinct attributes in the order of the text.
-        self._definitions = [
-            (value, f"{name} = {value.spell(self)}\n") for value, name in aliases.names.items()
-        ]
+        self._definitions = [(value, f"{name} = {value.spell(self)}\n") for value, name in aliases.names.items()]
         return aliases
 
     def __call__(self, value: Interned) -> str:

@@ -5,13 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
-from operator import attrgetter
-from types import SimpleNamespace
+from operator import attrgetter, itemgetter
 from typing import Any
 
-from lark import Tree
-from lark.grammar import NonTerminal, Rule, RuleOptions, Terminal
-from lark.parse_tree_builder import ParseTreeBuilder
 from lark.parsers.lalr_analysis import IntParseTable, Reduce, Shift
 from lark.parsers.lalr_parser_state import ParseConf, ParserState
 
@@ -46,22 +42,17 @@ def compiled(pattern: str) -> re.Pattern[str]:
 class Table:
     def __init__(self, text: str, starts: list[str], callbacks: Callbacks) -> None:
         data = load_tables(text, starts)
-        rules = [_rule(*fields) for fields in data["rules"]]
         self.actions: dict[int, dict[str, int]] = data["states"]
         self.literals = {word: Token(name, word) for word, name in data["literals"].items()}
         self.patterns: dict[str, tuple[str, int]] = data["patterns"]
         """Each terminal's regular expression and priority."""
         self.offers: dict[int, Any] = {}
         """For the scanner: what it has worked out about each state."""
-        self._reductions = [(len(rule.expansion), rule.origin.name) for rule in rules]
+        self._rules = data["rules"]
         self._ends = {end for _, end in data["starts"].values()}
-        functions: dict[Any, Any] = ParseTreeBuilder(rules, Tree, maybe_placeholders=True).create_callback(  # type: ignore[no-untyped-call]
-            SimpleNamespace(__default__=_default, **{n: _spread(f) for n, f in callbacks.items()})
-        )
-        terminals = {symbol.name for rule in rules for symbol in rule.expansion if symbol.is_term}
-        functions |= dict.fromkeys(terminals, attrgetter("value"))
+        functions: dict[Any, Any] = dict.fromkeys(data["terminals"], attrgetter("value"))
         table: Any = IntParseTable(  # type: ignore[no-untyped-call]
-            _States(self.actions, rules),
+            _States(data, callbacks, functions),
             {name: pair[0] for name, pair in data["starts"].items()},
             {name: pair[1] for name, pair in data["starts"].items()},
         )
@@ -81,7 +72,7 @@ class Table:
         while (action := actions[state].get(terminal)) is not None:
             if action >= 0:
                 return True
-            size, origin = self._reductions[~action]
+            origin, size, _, _, _ = self._rules[~action]
             if size >= len(pushed):
                 depth -= size - len(pushed)
                 pushed = []
@@ -98,39 +89,61 @@ class Table:
         return "|".join([f"(?P<{name}>{self.patterns[name][0]})" for name in names])
 
 
-class _States(dict[int, dict[str, tuple[Any, Any]]]):
-    """Lark's form of the table, with each row made when the parser first reaches it."""
+class _Rule:
+    """All that Lark's parser needs of a rule: `len(expansion)` and `origin.name`."""
 
-    def __init__(self, actions: dict[int, dict[str, int]], rules: list[Rule]) -> None:
-        self.actions = actions
-        self.rules = rules
+    __slots__ = ("expansion", "name", "origin")
+
+    def __init__(self, name: str, length: int) -> None:
+        self.name = name
+        self.origin = self
+        self.expansion = range(length)
+
+
+class _States(dict[int, dict[str, tuple[Any, Any]]]):
+    """Lark's form of the table. A row, and the callbacks of its rules, are made when the parser reaches it."""
+
+    def __init__(self, data: dict[str, Any], callbacks: Callbacks, functions: dict[Any, Any]) -> None:
+        self.data = data
+        self.callbacks = callbacks
+        self.functions = functions
+        self.reductions: dict[int, tuple[Any, _Rule]] = {}
 
     def __missing__(self, state: int) -> dict[str, tuple[Any, Any]]:
-        row = self.actions[state].items()
-        self[state] = {name: (Shift, n) if n >= 0 else (Reduce, self.rules[~n]) for name, n in row}
+        row = self.data["states"][state].items()
+        self[state] = {name: (Shift, n) if n >= 0 else self._reduction(~n) for name, n in row}
         return self[state]
 
-
-def _rule(
-    origin: str,
-    expansion: list[tuple[str, bool, bool]],
-    alias: str | None,
-    keep_all: bool,
-    expand: bool,
-    template: str | None,
-    empty: tuple[bool, ...],
-) -> Rule:
-    symbols = [Terminal(name, hide) if is_term else NonTerminal(name) for name, is_term, hide in expansion]
-    return Rule(NonTerminal(origin), symbols, 0, alias, RuleOptions(keep_all, expand, None, template, empty))
+    def _reduction(self, number: int) -> tuple[Any, _Rule]:
+        if number not in self.reductions:
+            name, length, callback, is_inlined, children = self.data["rules"][number]
+            rule = _Rule(name, length)
+            self.functions[rule] = _reducer(self.callbacks.get(callback), is_inlined, children)
+            self.reductions[number] = Reduce, rule
+        return self.reductions[number]
 
 
-def _default(name: str, children: list[Any], _: object) -> Any:
-    """Lark splices the children of a rule like `_name` into its parent's, and needs a `Tree` for that."""
-    return Tree(name, children) if name[0] == "_" else children
+def _reducer(
+    callback: Callable[..., Any] | None, is_inlined: bool, plan: list[int | None]
+) -> Callable[[list[Any]], Any]:
+    """The function from the values of a rule's symbols to the value of the rule."""
+    if is_inlined and len(plan) == 1 and plan[0] is not None and plan[0] >= 0:
+        return itemgetter(plan[0])
 
+    def reduce(values: list[Any]) -> Any:
+        children: list[Any] = []
+        for index in plan:
+            if index is None or index >= 0:
+                children.append(index if index is None else values[index])
+            elif children:
+                children += values[~index]
+            else:
+                children = values[~index]  # Growing a left-recursive list in place keeps it linear.
+        if is_inlined and len(children) == 1:
+            return children[0]
+        return callback(*children) if callback else children
 
-def _spread(function: Callable[..., Any]) -> Callable[[list[Any]], Any]:
-    return lambda children: function(*children)
+    return reduce
 
 
 class Rules(dict[str, Callable[..., Any]]):

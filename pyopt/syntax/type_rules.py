@@ -122,9 +122,7 @@ def memref(sizes: str | None, element: Type, *extras: Attribute) -> Type:
             raise Malformed("unsupported memory space Attribute")
         else:
             space = extra
-    return MemRefType(
-        shape, element, layout, None if isinstance(space, IntegerAttr) and not space.value else space
-    )
+    return MemRefType(shape, element, layout, None if isinstance(space, IntegerAttr) and not space.value else space)
 
 
 def _layout(layout: Attribute, rank: int) -> Attribute | None:
