@@ -17,6 +17,10 @@ from pyopt.ir.types import TupleType, Type
 _NUMBERED = r"(map|set|loc|distinct|tuple|attr|type)[0-9]*"
 
 
+def _is_type(value: Interned) -> bool:
+    return isinstance(value.value if isinstance(value, Aliased) else value, Type)
+
+
 class Aliases:
     """Builtin aliases are numbered afresh. Those of other dialects keep the names that the input gave them."""
 
@@ -34,7 +38,7 @@ class Aliases:
         """With sigils, in the order of definition."""
         counts: Counter[str] = Counter()
         for value in sorted([value for value in self._depths if value in self._wanted], key=self._rank):
-            name = ("!" if isinstance(value, Type) else "#") + self._wanted[value]
+            name = ("!" if _is_type(value) else "#") + self._wanted[value]
             self.names[value] = name + str(counts[name] or "")
             counts[name] += 1
 
@@ -42,7 +46,7 @@ class Aliases:
         return value in self._early
 
     def _rank(self, value: Interned) -> tuple[int, bool, str]:
-        return self._depths[value], not isinstance(value, Type), self._wanted[value].rstrip("0123456789")
+        return self._depths[value], not _is_type(value), self._wanted[value].rstrip("0123456789")
 
     def _operation(self, op: Operation) -> None:
         """Visit in the order in which MLIR's printer looks for aliases."""
@@ -108,18 +112,13 @@ class Aliases:
             return depths[value]
         if early:
             self._early.add(value)
-        if isinstance(value, Aliased):
-            target = value.value
-            self._visit(target)
-            if target not in self._wanted:
-                self._wanted[target] = self._given_name(target) or ("type" if isinstance(target, Type) else "attr")
-                depths[target] = max(depths[target], 1)
-            depths[value] = depths[target]
+        if isinstance(value, Aliased) and self._name(value.value):
+            depths[value] = self._visit(value.value)
             return depths[value]
         depths.setdefault(value, 0)
         if name := self._name(value):
             self._wanted[value] = name
-        children = [child for child in value.children if child.flags & MAY_HAVE_ALIAS or child in self._wanted]
+        children = [child for child in value.children if child.flags & MAY_HAVE_ALIAS]
         if isinstance(value, NameLocation) and value.child is UNKNOWN_LOCATION:
             children = []
         deepest = max([self._visit(child, early=early) for child in children], default=0)
@@ -140,6 +139,8 @@ class Aliases:
                 return "tuple"
             case OpaqueAttr() | OpaqueType():
                 return self._given_name(value)
+            case Aliased():
+                return self._given_name(value.value) or ("type" if _is_type(value) else "attr")
         return None
 
     def _given_name(self, value: Interned) -> str | None:

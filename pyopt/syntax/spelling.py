@@ -69,7 +69,7 @@ class FileSpeller(Speller):
         return text
 
     def alias(self, value: Interned) -> str | None:
-        if self.use_aliases and (value.flags & MAY_HAVE_ALIAS or "aliases" in self.__dict__):
+        if self.use_aliases and value.flags & MAY_HAVE_ALIAS:
             return self.aliases.names.get(value)
         return None
 
