@@ -54,6 +54,12 @@ class Block:
         return tuple([argument.type for argument in self.arguments])
 
     @property
+    def terminator(self) -> Operation:
+        """The last op of a block that is known to have one."""
+        assert self.last is not None
+        return self.last
+
+    @property
     def successors(self) -> tuple[Block, ...]:
         return self.last.successors if self.last else ()
 
@@ -69,7 +75,11 @@ class Block:
     def erase_arguments(self, indices: Iterable[int]) -> None:
         """Drop arguments, which must be unused."""
         doomed = set(indices)
-        self.arguments = [argument for argument in self.arguments if argument.index not in doomed]
+        self.set_arguments([argument for argument in self.arguments if argument.index not in doomed])
+
+    def set_arguments(self, arguments: Iterable[BlockArgument]) -> None:
+        """Keep some of the arguments, in a new order. Those left out must be unused."""
+        self.arguments = list(arguments)
         for index, argument in enumerate(self.arguments):
             argument.index = index
 

@@ -191,3 +191,13 @@ FUNCTION_TYPE = Property(
 DICTIONARIES = Property("Array of dictionary attributes", _is_dictionary_array, optional=True)
 I32_ARRAY = Property("i32 dense array attribute", lambda a: isinstance(a, DenseArrayAttr) and a.element is I32)
 I64_ARRAY = Property("i64 dense array attribute", lambda a: isinstance(a, DenseArrayAttr) and a.element is I64)
+
+
+def i32_array(*values: int) -> DenseArrayAttr:
+    return DenseArrayAttr(I32, values)
+
+
+def array_values(attribute: Attribute) -> tuple[int, ...]:
+    """The numbers of a property that has been verified as `I32_ARRAY` or `I64_ARRAY`."""
+    assert isinstance(attribute, DenseArrayAttr)
+    return attribute.values

@@ -122,8 +122,9 @@ class OpDef:
         self.parse: Callable[..., Any] | None = None
         self.print: Callable[[Operation, Any], None] | None = None
         self.name_hints: Callable[[Operation], Sequence[str | None]] | None = None
-        self.successor_operands: Callable[[Operation], list[range]] | None = None
-        """For a branch: the indices of the operands that it passes to each successor."""
+        self.edge_sizes: Callable[[Operation], Sequence[int]] | None = None
+        """For a branch: how many operands it passes to each successor. Those are its last ones, in order."""
+        self.set_edge_sizes: Callable[[Operation, Sequence[int]], None] | None = None
 
     def __repr__(self) -> str:
         return f"<OpDef {self.name}>"

@@ -217,6 +217,12 @@ class Operation:
         value.uses[self] = value.uses.get(self, 0) + 1
         self.operands = tuple(operands)
 
+    def set_results(self, results: Iterable[OpResult]) -> None:
+        """Keep some of the results, in a new order. Those left out must be unused."""
+        self.results = tuple(results)
+        for index, result in enumerate(self.results):
+            result.index = index
+
     def set_successors(self, successors: Iterable[Block]) -> None:
         new = tuple(successors)
         for block in self.successors:

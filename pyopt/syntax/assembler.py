@@ -9,6 +9,7 @@ from pyopt.ir.blocks import Block, Region
 from pyopt.ir.diagnostics import ParseError
 from pyopt.ir.locations import Location
 from pyopt.ir.operations import Operation
+from pyopt.ir.registry import lookup
 from pyopt.ir.values import Argument, type_of
 from pyopt.syntax.drafts import Draft, Label, LaterLocation, Parameter, RegionDraft
 from pyopt.syntax.outline import Statements
@@ -217,4 +218,6 @@ class Assembler:
 
 def _terminate(op: Operation, block: Block, operands: Sequence[Any]) -> None:
     assert op.definition.implicit_terminator is not None
-    block.append(Operation.create(op.definition.implicit_terminator, *operands)).locate_at(op)
+    kind = lookup(op.definition.implicit_terminator)
+    regions = [Region([Block()]) for name in kind.regions if not name.endswith("*")]
+    block.append(Operation.create(kind, *operands, regions=regions)).locate_at(op)

@@ -16,6 +16,11 @@ def read_integer(literal: str) -> int:
     return int(literal, 16 if "x" in literal else 10)
 
 
+def read_signed(*tokens: str | None) -> int:
+    """The rule `signed`: an optional minus sign, then digits."""
+    return read_integer("".join(filter(None, tokens)))
+
+
 def read_bounded(literal: str, bits: int, problem: str) -> int:
     """An integer whose magnitude fits in `bits` bits."""
     if "." in literal or abs(value := read_integer(literal)) >> bits:

@@ -14,6 +14,7 @@ from pyopt.ir.types import Type
 from pyopt.syntax.drafts import Draft, Label, Parameter, RegionDraft, Slot, function_type
 from pyopt.syntax.formats import format_of
 from pyopt.syntax.layouts import BARE_PROPERTIES
+from pyopt.syntax.numbers import read_signed
 from pyopt.syntax.tables import Table, grammar
 
 _CALLBACKS: dict[str, Any] = {
@@ -21,6 +22,7 @@ _CALLBACKS: dict[str, Any] = {
     "annotated_type": lambda *parts: Parameter(None, *parts),
     "bare_type": lambda type_: Parameter(None, type_),
     "label": Label,
+    "signed": read_signed,
 }
 
 

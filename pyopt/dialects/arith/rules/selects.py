@@ -1,0 +1,59 @@
+"""`select`."""
+
+from __future__ import annotations
+
+from pyopt.dialects.arith import CMPI, EXTUI, SELECT, XORI
+from pyopt.dialects.arith.constants import elementwise, number, producer, scalar
+from pyopt.dialects.arith.kinds import is_fixed_integer, is_float, is_integer
+from pyopt.dialects.arith.rules.bits import negated
+from pyopt.dialects.arith.rules.comparisons import predicate
+from pyopt.ir.attributes import TRUE, Attribute
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import I1
+from pyopt.ir.values import Value
+from pyopt.rewriting.rewriter import Rewriter
+
+
+@SELECT.fold
+def fold_select(op: Operation) -> Value | Attribute | None:
+    condition, if_true, if_false = op.operands
+    if if_true is if_false:
+        return if_true
+    if (known := number(condition)) is not None:
+        return if_true if known else if_false
+    if if_true.type is condition.type and (number(if_true), number(if_false)) == (-1, 0):  # c ? true : false -> c
+        return condition
+    test = producer(condition, CMPI)
+    if test and {*test.operands} == {if_true, if_false} and predicate(test) in ("eq", "ne"):  # x == y ? x : y -> y
+        return if_false if predicate(test) == "eq" else if_true
+    if condition.constant is not None and (is_integer(scalar(if_true)) or is_float(scalar(if_true))):
+        return elementwise(op, lambda chosen, a, b: a if chosen else b)
+    return None
+
+
+@SELECT.rewrite
+def simplify_operands(op: Operation, rewriter: Rewriter) -> bool | None:
+    condition, if_true, if_false = op.operands
+    if (inner := producer(if_true, SELECT)) and inner.operands[0] is condition:  # c ? (c ? x : y) : z -> c ? x : z
+        if_true = inner.operands[1]
+    elif (inner := producer(if_false, SELECT)) and inner.operands[0] is condition:
+        if_false = inner.operands[2]
+    elif plain := negated(condition):  # not c ? x : y -> c ? y : x
+        condition, if_true, if_false = plain, if_false, if_true
+    else:
+        return None
+    rewriter.set_operands(op, (condition, if_true, if_false))
+    return True
+
+
+@SELECT.rewrite
+def use_condition(op: Operation, rewriter: Rewriter) -> Value | None:
+    """c ? 1 : 0 -> extui(c), c ? 0 : 1 -> extui(not c)"""
+    condition, if_true, if_false = op.operands
+    type_ = if_true.type
+    one, choices = -1 if type_ is I1 else 1, (number(if_true), number(if_false))
+    if not is_fixed_integer(type_) or choices not in ((one, 0), (0, one)):
+        return None
+    if choices[1]:
+        condition = rewriter.create(XORI, condition, rewriter.constant(TRUE)).result
+    return condition if type_ is I1 else rewriter.create(EXTUI, condition, result_types=[type_]).result

@@ -1,0 +1,198 @@
+"""The `cf` dialect: branches between blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictionaryAttr
+from pyopt.ir.constraints import ANY_TYPES, BOOL, I32_ARRAY, STRING, Constraint, Property, array_values, i32_array
+from pyopt.ir.definitions import SEGMENT_SIZES, Dialect, OpDef, Trait
+from pyopt.ir.diagnostics import Malformed
+from pyopt.ir.edges import check_edges, edges
+from pyopt.ir.elements import DenseElementsAttr
+from pyopt.ir.operations import Operation
+from pyopt.ir.strings import decimal
+from pyopt.ir.types import I1, I32, IntegerType, Type, VectorType
+from pyopt.syntax.drafts import Draft, Slot
+from pyopt.syntax.numbers import integer_value
+
+if TYPE_CHECKING:
+    from pyopt.syntax.printer import Printer
+
+cf = Dialect("cf", complete=True, rules="pyopt.dialects.cf.rules")
+WEIGHTS, CASE_VALUES, CASE_SIZES = "branch_weights", "case_values", "case_operand_segments"
+_BRANCH = Trait.PURE | Trait.TERMINATOR
+
+_WrittenEdge = tuple[str, list[Slot] | None, list[Type] | None]
+
+ASSERT = cf.define(
+    "assert",
+    "Aborts unless its operand is true.",
+    operands={"arg": BOOL},
+    properties={"msg": STRING},
+    syntax="$arg `,` $msg attr-dict",
+)
+
+
+def _draft(
+    definition: OpDef,
+    own: Sequence[tuple[Slot, Type]],
+    written: Sequence[_WrittenEdge],
+    properties: dict[str, Attribute],
+    attributes: DictionaryAttr | None,
+) -> Draft:
+    typed = list(own)
+    for _, values, types in written:
+        if len(values or ()) != len(types or ()):
+            raise Malformed(f"{len(values or ())} operands present, but expected {len(types or ())}")
+        typed += zip(values or (), types or (), strict=True)
+    sizes = [len(values or ()) for _, values, _ in written]
+    return Draft(
+        definition,
+        [slot for slot, _ in typed],
+        [type_ for _, type_ in typed],
+        properties=properties | _size_properties(definition, sizes),
+        attributes=attributes,
+        successors=[label for label, _, _ in written],
+    )
+
+
+def _size_properties(definition: OpDef, sizes: Sequence[int]) -> dict[str, Attribute]:
+    if definition is BR:
+        return {}
+    first, *rest = sizes
+    segments: dict[str, Attribute] = {SEGMENT_SIZES: i32_array(1, first, sum(rest))}
+    return segments | {CASE_SIZES: i32_array(*rest)} if definition is SWITCH else segments
+
+
+def _set_edge_sizes(op: Operation, sizes: Sequence[int]) -> None:
+    op.properties = op.properties.updated(_size_properties(op.definition, sizes))
+
+
+BR = cf.define("br", "Goes to a block.", operands={"destOperands": ANY_TYPES}, successors=["dest"], traits=_BRANCH)
+BR.edge_sizes = lambda op: [len(op.operands)]
+
+
+@BR.parser("branch")
+def parse_br(edge: _WrittenEdge, attributes: DictionaryAttr | None) -> Draft:
+    return _draft(BR, [], [edge], {}, attributes)
+
+
+@BR.printer
+def print_br(op: Operation, p: Printer) -> None:
+    p.write(f" {p.successor(op.successors[0], op.operands)}{p.attributes(op)}")
+
+
+COND_BR = cf.define(
+    "cond_br",
+    "Goes to one of two blocks.",
+    operands={"condition": BOOL, "trueDestOperands": ANY_TYPES, "falseDestOperands": ANY_TYPES},
+    properties={WEIGHTS: I32_ARRAY.or_none()},
+    successors=["trueDest", "falseDest"],
+    traits=_BRANCH,
+)
+COND_BR.edge_sizes = lambda op: array_values(op.properties[SEGMENT_SIZES])[1:]
+
+
+@COND_BR.parser("conditional_branch")
+def parse_cond_br(
+    condition: Slot,
+    weights: list[int] | None,
+    if_true: _WrittenEdge,
+    if_false: _WrittenEdge,
+    attributes: DictionaryAttr | None,
+) -> Draft:
+    checked = [integer_value(decimal(weight), I32) for weight in weights or ()]
+    properties: dict[str, Attribute] = {WEIGHTS: i32_array(*checked)} if weights else {}
+    return _draft(COND_BR, [(condition, I1)], [if_true, if_false], properties, attributes)
+
+
+@COND_BR.printer
+def print_cond_br(op: Operation, p: Printer) -> None:
+    weights = f" weights({list(array_values(op.properties[WEIGHTS]))})" if WEIGHTS in op.properties else ""
+    targets = ", ".join([p.successor(*edge) for edge in edges(op)])
+    p.write(f" {p.value(op.operands[0])}{weights}, {targets}{p.attributes(op, (SEGMENT_SIZES, WEIGHTS))}")
+
+
+@COND_BR.verify_signature
+def verify_weights(op: Operation) -> None:
+    weights = op.properties.get(WEIGHTS)
+    if isinstance(weights, DenseArrayAttr) and weights.values:
+        if len(weights.values) != 2:
+            raise op.error(
+                f"expects number of branch weights to match number of successors: {len(weights.values)} vs 2"
+            )
+        if not any(weights.values):
+            raise op.error("branch weights cannot all be zero")
+
+
+def _is_integer_list(attribute: Attribute) -> bool:
+    return isinstance(attribute, DenseElementsAttr) and isinstance(attribute.type.element, IntegerType)
+
+
+SWITCH = cf.define(
+    "switch",
+    "Goes to the block for the value of an integer.",
+    operands={
+        "flag": Constraint("integer", lambda t: isinstance(t, IntegerType)),
+        "defaultOperands": ANY_TYPES,
+        "caseOperands": ANY_TYPES,
+    },
+    properties={
+        CASE_VALUES: Property("integer elements attribute", _is_integer_list, optional=True),
+        CASE_SIZES: I32_ARRAY,
+    },
+    successors=["defaultDestination", "caseDestinations*"],
+    traits=_BRANCH,
+)
+SWITCH.edge_sizes = lambda op: [array_values(op.properties[SEGMENT_SIZES])[1], *array_values(op.properties[CASE_SIZES])]
+
+
+def case_values(op: Operation) -> list[int]:
+    stated = op.properties.get(CASE_VALUES)
+    if not isinstance(stated, DenseElementsAttr):
+        return []
+    return [*stated.numbers()] * (len(op.successors) - 1 if stated.is_splat else 1)
+
+
+def case_attribute(type_: Type, values: Sequence[int]) -> Attribute | None:
+    return DenseElementsAttr.of(VectorType((len(values),), type_), values) if values else None
+
+
+@SWITCH.parser("switch")
+def parse_switch(
+    flag: Slot, type_: Type, default: _WrittenEdge, cases: list[Any], attributes: DictionaryAttr | None
+) -> Draft:
+    if not isinstance(type_, IntegerType):
+        raise Malformed(f"expected an integer type, but got '{type_}'")
+    values = case_attribute(type_, [value for value, _ in cases])
+    written = [default, *[edge for _, edge in cases]]
+    return _draft(SWITCH, [(flag, type_)], written, {CASE_VALUES: values} if values else {}, attributes)
+
+
+@SWITCH.printer
+def print_switch(op: Operation, p: Printer) -> None:
+    flag, (default, *cases) = op.operands[0], edges(op)
+    labels = [decimal(-value if flag.type is I1 else value) for value in case_values(op)]
+    rows = [f"{label}: {p.successor(*edge)}" for label, edge in zip(["default", *labels], [default, *cases], strict=True)]
+    listed = ",".join([f"\n{p.indent}  {row}" for row in rows]) + (f"\n{p.indent}" if cases else "")
+    rest = p.attributes(op, (SEGMENT_SIZES, CASE_VALUES, CASE_SIZES))
+    p.write(f" {p.value(flag)} : {p.spell(flag.type)}, [{listed}]{rest}")
+
+
+@SWITCH.verify_signature
+def verify_switch(op: Operation) -> None:
+    stated, sizes, cases = op.properties.get(CASE_VALUES), array_values(op.properties[CASE_SIZES]), len(op.successors) - 1
+    count = stated.type.element_count if isinstance(stated, DenseElementsAttr) else 0
+    if isinstance(stated, DenseElementsAttr) and stated.type.element is not op.operands[0].type:
+        raise op.error(f"'flag' type ('{op.operands[0].type}') should match case value type ('{stated.type.element}')")
+    if count != cases:
+        raise op.error(f"number of case values ({count}) should match number of case destinations ({cases})")
+    if len(sizes) != cases or min(sizes, default=0) < 0 or sum(sizes) != len(op.operand_group("caseOperands")):
+        raise op.error(f"'{CASE_SIZES}' must give the number of operands of each case")
+
+
+for _branch in (BR, COND_BR, SWITCH):
+    _branch.set_edge_sizes = _set_edge_sizes
+    _branch.verify(check_edges)

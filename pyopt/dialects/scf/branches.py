@@ -1,0 +1,174 @@
+"""`scf.if`, `scf.index_switch` and `scf.execute_region`: ops that run one region once."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pyopt.dialects.scf import common
+from pyopt.dialects.scf.common import STRUCTURED, YIELD, scf
+from pyopt.ir.attributes import UNIT, DenseArrayAttr, DictionaryAttr
+from pyopt.ir.constraints import AN_INDEX, ANY_TYPES, BOOL, FLAG, I64_ARRAY, array_values
+from pyopt.ir.definitions import Trait
+from pyopt.ir.operations import Operation
+from pyopt.ir.strings import decimal
+from pyopt.ir.types import I1, I64, INDEX, Type
+from pyopt.syntax.drafts import Draft, RegionDraft, Slot
+from pyopt.syntax.numbers import integer_value
+
+if TYPE_CHECKING:
+    from pyopt.syntax.printer import Printer
+
+
+def _check_no_arguments(op: Operation) -> None:
+    for index, region in enumerate(op.regions):
+        if region.blocks and region.entry.arguments:
+            raise op.error(f"region #{index} should have no arguments")
+
+
+def _check_yields(op: Operation) -> None:
+    for index, region in enumerate(op.regions):
+        for block in region.blocks:
+            if block.terminator.definition is YIELD:
+                common.check_flow(op, f"Region #{index} to parent results", block.terminator.operands, op.results)
+
+
+IF = scf.define(
+    "if",
+    "Runs one of two regions.",
+    operands={"condition": BOOL},
+    results={"values": ANY_TYPES},
+    regions=["thenRegion", "elseRegion"],
+    traits=STRUCTURED,
+    terminator="scf.yield",
+)
+
+
+@IF.parser("if")
+def parse_if(
+    condition: Slot, types: list[Type] | None, then: Slot, otherwise: Slot | None, attributes: DictionaryAttr | None
+) -> Draft:
+    regions = [RegionDraft(slot, implicit_terminator=slot is not None) for slot in (then, otherwise)]
+    return Draft(IF, [condition], [I1], types or (), attributes=attributes, regions=regions)
+
+
+@IF.printer
+def print_if(op: Operation, p: Printer) -> None:
+    p.write(f" {p.value(op.operands[0])}" + (f" -> ({p.types(op.result_types)})" if op.results else ""))
+    common.print_body(p, op.regions[0])
+    if op.regions[1].blocks:
+        p.write(" else")
+        common.print_body(p, op.regions[1])
+    p.write(p.attributes(op))
+
+
+@IF.verify
+def verify_if(op: Operation) -> None:
+    common.check_blocks(op, may_be_empty=1)
+    _check_no_arguments(op)
+    if op.results and not op.regions[1].blocks:
+        raise op.error("must have an else block if defining values")
+
+
+IF.verify_regions(common.check_implicit_terminators)
+IF.verify_regions(_check_yields)
+
+INDEX_SWITCH = scf.define(
+    "index_switch",
+    "Runs the region for the value of an index.",
+    operands={"arg": AN_INDEX},
+    results={"values": ANY_TYPES},
+    properties={"cases": I64_ARRAY},
+    regions=["defaultRegion", "caseRegions*"],
+    traits=STRUCTURED,
+    terminator="scf.yield",
+)
+
+
+@INDEX_SWITCH.parser("index_switch")
+def parse_index_switch(
+    value: Slot,
+    attributes: DictionaryAttr | None,
+    types: list[Type] | None,
+    cases: list[tuple[int, Slot]],
+    default: Slot,
+) -> Draft:
+    numbers = DenseArrayAttr(I64, tuple([integer_value(decimal(number), I64) for number, _ in cases]))
+    regions = [RegionDraft(slot, implicit_terminator=True) for slot in (default, *[slot for _, slot in cases])]
+    return Draft(
+        INDEX_SWITCH, [value], [INDEX], types or (), properties={"cases": numbers}, attributes=attributes, regions=regions
+    )
+
+
+@INDEX_SWITCH.printer
+def print_index_switch(op: Operation, p: Printer) -> None:
+    types = f" -> {p.types(op.result_types)}" if op.results else ""
+    p.write(f" {p.value(op.operands[0])}{p.attributes(op, ['cases'])}{types} ")
+    for number, region in zip(array_values(op.properties["cases"]), op.regions[1:], strict=True):
+        p.write(f"\n{p.indent}case {number} ")
+        p.region(region)
+    p.write(f"\n{p.indent}default")
+    common.print_body(p, op.regions[0])
+
+
+@INDEX_SWITCH.verify
+def verify_index_switch(op: Operation) -> None:
+    common.check_blocks(op)
+    _check_no_arguments(op)
+    cases, seen = array_values(op.properties["cases"]), set()
+    if len(cases) != len(op.regions) - 1:
+        raise op.error(f"has {len(op.regions) - 1} case regions but {len(cases)} case values")
+    for case in cases:
+        if case in seen:
+            raise op.error(f"has duplicate case value: {case}")
+        seen.add(case)
+
+
+@INDEX_SWITCH.verify_regions
+def verify_case_results(op: Operation) -> None:
+    for index, region in enumerate(op.regions):
+        last, name = region.entry.terminator, f"case region #{index - 1}" if index else "default region"
+        if last.definition is not YIELD:
+            raise op.error(f"expected region to end with scf.yield, but got {last.name}")
+        if len(last.operands) != len(op.results):
+            error = op.error(
+                f"expected each region to return {len(op.results)} values, but {name} returns {len(last.operands)}"
+            )
+            raise error.note("see yield operation here", last)
+        for result, value in zip(op.results, last.operands, strict=True):
+            if result.type is not value.type:
+                error = op.error(f"expected result #{result.index} of each region to be '{result.type}'")
+                raise error.note(f"{name} returns '{value.type}' here", last)
+
+
+EXECUTE_REGION = scf.define(
+    "execute_region",
+    "Runs a region, which may have several blocks.",
+    results={"values": ANY_TYPES},
+    properties={"no_inline": FLAG},
+    regions=["region"],
+    traits=Trait.RECURSIVELY_PURE,
+)
+EXECUTE_REGION.verify_regions(_check_yields)
+
+
+@EXECUTE_REGION.parser("execute_region")
+def parse_execute_region(
+    types: list[Type] | None, no_inline: str | None, body: Slot, attributes: DictionaryAttr | None
+) -> Draft:
+    properties = {"no_inline": UNIT} if no_inline else None
+    return Draft(EXECUTE_REGION, (), (), types or (), properties=properties, attributes=attributes, regions=[RegionDraft(body)])
+
+
+@EXECUTE_REGION.printer
+def print_execute_region(op: Operation, p: Printer) -> None:
+    p.write(f"{p.arrow_types(op.result_types)}{' no_inline' * ('no_inline' in op.properties)} ")
+    p.region(op.regions[0])
+    p.write(p.attributes(op, ["no_inline"]))
+
+
+@EXECUTE_REGION.verify
+def verify_execute_region(op: Operation) -> None:
+    if not op.regions[0].blocks:
+        raise op.error("region needs to have at least one block")
+    if op.body.arguments:
+        raise op.error("region cannot have any arguments")
