@@ -1,46 +1,29 @@
 """The command."""
 
 import gc
+import os
+import signal
 import sys
-
-from pyopt.ir.diagnostics import PyoptError
-from pyopt.ir.limits import deep_recursion
-from pyopt.ir.source import Source
-from pyopt.ir.strings import from_bytes, to_bytes
-from pyopt.ir.verifier import verify
-from pyopt.syntax.printer import render
-from pyopt.syntax.reader import read
-from pyopt.syntax.spelling import PrintOptions
+from contextlib import suppress
+from typing import NoReturn
 
 
-def main() -> None:
+def main() -> NoReturn:
+    """Run as a process. The collector and the teardown at exit are skipped: both are slow on a large module."""
     gc.disable()
-    flags = [word.lstrip("-") for word in sys.argv[1:] if word.startswith("-") and word != "-"]
-    name = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
-    with open(name or 0, "rb") as file:
-        text = from_bytes(file.read())
-    options = PrintOptions(
-        generic="mlir-print-op-generic" in flags,
-        debug_info="mlir-print-debuginfo" in flags,
-        local_scope="mlir-print-local-scope" in flags,
-    )
-    failed, line = False, 1
-    for index, chunk in enumerate(text.split("// -----") if "split-input-file" in flags else [text]):
-        sys.stdout.buffer.write(b"// -----\n" * (index > 0))
-        try:
-            module = read(Source(chunk, name or "<stdin>", line))
-            for flag in flags:
-                if not flag.startswith(("mlir-", "split-", "allow-")):
-                    from pyopt.passes.registry import find_pass
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    try:
+        from pyopt.cli.command import run
 
-                    kind = find_pass(flag)
-                    assert kind is not None, flag
-                    with deep_recursion():
-                        kind().run(module)
-                    verify(module)
-            sys.stdout.buffer.writelines([*map(to_bytes, render(module, options)), b"\n"])
-        except PyoptError as error:
-            print(error, file=sys.stderr)
-            failed = True
-        line += chunk.count("\n")
-    sys.exit(failed)
+        code = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        code = 128 + signal.SIGINT
+    if any(name.startswith("_pyopt_plugin") or name == "importlib.metadata" for name in sys.modules):
+        import atexit
+
+        atexit._run_exitfuncs()  # A plugin may have left some.
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, AttributeError):
+            stream.flush()
+    os._exit(code)

@@ -14,6 +14,7 @@ from pyopt.ir.opaque import OpaqueAttr, OpaqueType
 from pyopt.ir.types import Type
 
 if TYPE_CHECKING:
+    from pyopt.ir.inlining import Inlining
     from pyopt.ir.operations import Operation
     from pyopt.ir.values import Value
 
@@ -50,6 +51,8 @@ class Trait(Flag):
     """Calls the symbol in the property that `callee` names, with all its operands."""
     OBJECT = auto()
     """A self-contained unit, such as an executable, that may be merged with an equivalent one."""
+    EXPORT = auto()
+    """An entry point of an object: a symbol that stands for a function of the object's inner module."""
 
 
 class OpDef:
@@ -76,11 +79,13 @@ class OpDef:
         terminator: str | None = None,
         default_dialect: str = "",
         callee: str = "callee",
+        states_visibility: bool = False,
     ) -> None:
         """A last region or successor whose name ends in `*` stands for any number.
 
         `parents` are the ops that may hold this one. `terminator` ends each of its regions, and custom
-        syntax may leave it out. Ops of `default_dialect` need no prefix in its regions.
+        syntax may leave it out. Ops of `default_dialect` need no prefix in its regions. With
+        `states_visibility`, a symbol in custom form is written `public` where the input left that out.
         """
         self.name = name
         self.summary = summary
@@ -98,6 +103,7 @@ class OpDef:
         self.implicit_terminator = terminator
         self.default_dialect = default_dialect
         self.callee = callee
+        self.states_visibility = states_visibility
         self.segmented = sum(c.variadic for c in self.operands.values()) > 1
         if self.segmented:
             self.properties[SEGMENT_SIZES] = I32_ARRAY
@@ -121,6 +127,8 @@ class OpDef:
         self.rule: str | None = None
         self.parse: Callable[..., Any] | None = None
         self.print: Callable[[Operation, Any], None] | None = None
+        self.fits_syntax: Callable[[Operation], bool] = lambda op: True
+        """Whether the custom form can say all of the op's types and properties. If not, it is written generically."""
         self.name_hints: Callable[[Operation], Sequence[str | None]] | None = None
         self.edge_sizes: Callable[[Operation], Sequence[int]] | None = None
         """For a branch: how many operands it passes to each successor. Those are its last ones, in order."""
@@ -267,8 +275,7 @@ class Dialect:
         self.complete = complete
         self.grammar = grammar
         self.rules = rules
-        self.inlining: Any = None
-        """The dialect's say in inlining: see `pyopt.rewriting.inliner`."""
+        self.inlining: Inlining | None = None
         self.keeps_names = keeps_names
         """Whether its ops with several results keep their names from the input, as its own tool would."""
         self.ops: dict[str, OpDef] = {}
@@ -291,6 +298,11 @@ class Dialect:
         inherent = dict.fromkeys(properties, ANY_ATTRIBUTE.or_none())
         name = f"{self.name}.{mnemonic}"
         return self._add(OpDef(name, dialect=self, known=True, traits=traits, properties=inherent, **facts))
+
+    def describe_pure(self, mnemonics: str) -> None:
+        """Describe each op of a list, split at spaces, as having no side effects."""
+        for mnemonic in mnemonics.split():
+            self.describe(mnemonic, Trait.PURE)
 
     def _add(self, definition: OpDef) -> OpDef:
         self.ops[definition.name] = definition

@@ -94,14 +94,16 @@ _listener: ContextVar[Callable[[Diagnostic], None] | None] = ContextVar("listene
 
 
 def emit(diagnostic: Diagnostic) -> None:
-    """Report a warning or remark."""
+    """Report something after which the work can go on. An error that nobody listens for is raised."""
     if listener := _listener.get():
         listener(diagnostic)
+    elif diagnostic.severity == "error":
+        raise PassError(diagnostic)
 
 
 @contextmanager
 def listening(listener: Callable[[Diagnostic], None]) -> Iterator[None]:
-    """Send the warnings and remarks of the enclosed code to `listener`."""
+    """Send what the enclosed code emits to `listener`."""
     token = _listener.set(listener)
     try:
         yield

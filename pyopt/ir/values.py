@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.locations import UNKNOWN_LOCATION, Location
-from pyopt.ir.types import Type
+from pyopt.ir.types import UNKNOWN_TYPE, Type
 
 if TYPE_CHECKING:
     from pyopt.ir.blocks import Block
@@ -54,6 +54,8 @@ class Value:
     def replace_all_uses_with(self, other: Value) -> None:
         if other is self:
             return
+        if other.type is UNKNOWN_TYPE:
+            other.type = self.type
         uses = other.uses
         for user, count in self.uses.items():
             user.operands = tuple([other if operand is self else operand for operand in user.operands])

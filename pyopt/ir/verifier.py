@@ -19,10 +19,13 @@ from pyopt.ir.values import Binding, Value, type_of
 _CARRIED_PROPERTIES = {SYMBOL_NAME, VISIBILITY, EMBEDDED, LEADING_SYMBOL}
 
 
-def verify(op: Operation) -> None:
-    """Raise `VerifyError` for the first broken rule in `op` or inside it."""
+def verify(op: Operation, *, symbol_uses: bool = True) -> None:
+    """Raise `VerifyError` for the first broken rule in `op` or inside it.
+
+    Checking `symbol_uses` takes an index of the module, which is too much work to do for each function.
+    """
     with deep_recursion():
-        _Verifier().run(op)
+        _Verifier().run(op, symbol_uses)
 
 
 class _Verifier:
@@ -36,14 +39,14 @@ class _Verifier:
         """Reported only if the structure is otherwise sound, as it may follow from another fault."""
         self.depth = 0
 
-    def run(self, root: Operation) -> None:
+    def run(self, root: Operation, symbol_uses: bool) -> None:
         if root.block is not None:
             self.visible.update(root.operands, _values_around(root))
         self.ops(root, root.next)
         if self.misplaced_use:
             raise self.misplaced_use
         symbols = SymbolTables()
-        for op in self.symbol_users:
+        for op in self.symbol_users if symbol_uses else ():
             for check in op.definition.symbol_checks:
                 check(op, symbols)
 

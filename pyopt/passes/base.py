@@ -34,6 +34,11 @@ class Pass:
         """Transform `op`, and return whether anything changed. Raise `PyoptError` if it cannot go on."""
         raise NotImplementedError
 
+    @classmethod
+    def title(cls) -> str:
+        """The name in dumps and reports, where MLIR's own passes go by MLIR's."""
+        return {"canonicalize": "Canonicalizer", "inline": "Inliner"}.get(cls.name, cls.__name__)
+
     def count(self, what: str, amount: int = 1) -> None:
         """Add to a figure that `--mlir-pass-statistics` shows."""
         if (counters := statistics.get()) is not None:

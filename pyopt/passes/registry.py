@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from pyopt.passes.base import Pass
+if TYPE_CHECKING:
+    from pyopt.passes.base import Pass
 
 BUNDLED = {
     "canonicalize": ("canonicalize", "Canonicalize"),
@@ -13,6 +15,7 @@ BUNDLED = {
     "inline": ("inline", "Inline"),
     "iree-flow-deduplicate-executables": ("deduplicate_executables", "DeduplicateExecutables"),
     "iree-guarantee-all-funcs-one-use": ("one_use", "GuaranteeAllFuncsOneUse"),
+    "print-op-stats": ("op_stats", "PrintOpStats"),
     "strip-debuginfo": ("strip_debuginfo", "StripDebugInfo"),
     "symbol-dce": ("symbol_dce", "SymbolDCE"),
     "symbol-privatize": ("symbol_privatize", "SymbolPrivatize"),
@@ -24,10 +27,26 @@ BUNDLED = {
 }
 """Each flag's module in this package, and its class."""
 
+_added: dict[str, type[Pass]] = {}
+
+
+def register_pass(kind: type[Pass]) -> type[Pass]:
+    """Give a pass its flag, and its name in pipelines, in place of any other of that name."""
+    _added[kind.name] = kind
+    return kind
+
+
+def pass_names() -> list[str]:
+    return sorted({*BUNDLED, *_added})
+
 
 def find_pass(name: str) -> type[Pass] | None:
-    if name not in BUNDLED:
-        return None
+    if name in _added or name not in BUNDLED:
+        return _added.get(name)
+    return bundled_pass(name)
+
+
+def bundled_pass(name: str) -> type[Pass]:
     module, class_name = BUNDLED[name]
     found: type[Pass] = getattr(import_module(f"pyopt.passes.{module}"), class_name)
     return found

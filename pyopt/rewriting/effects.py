@@ -11,7 +11,7 @@ def is_pure(op: Operation) -> bool:
     definition = op.definition
     if definition.is_pure:
         return True
-    if not op.regions or not definition.has(Trait.RECURSIVELY_PURE):
+    if not definition.has(Trait.RECURSIVELY_PURE):
         return False
     return all(is_pure(inner) for region in op.regions for inner in region.ops())
 

@@ -3,121 +3,225 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Literal
 
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.blocks import Region
-from pyopt.ir.definitions import OpDef
+from pyopt.ir.blocks import Block, Region
+from pyopt.ir.definitions import OpDef, Trait
+from pyopt.ir.locations import UNKNOWN_LOCATION
 from pyopt.ir.operations import Operation
+from pyopt.ir.symbols import symbol_name
 from pyopt.ir.values import Value
+from pyopt.rewriting import regions
 from pyopt.rewriting.builder import constant_op
 from pyopt.rewriting.effects import is_trivially_dead
 from pyopt.rewriting.rewriter import Pattern, Rewriter
 
+if TYPE_CHECKING:
+    from pyopt.ir.definitions import Folded
+
 Patterns = Callable[[OpDef], Sequence[Pattern]]
 """Gives the patterns to try on a kind of op."""
+RegionSimplification = Literal["disabled", "normal", "aggressive"]
+
+_REWRITES_PER_OP = 50
+"""Ends a sweep whose patterns go round in circles, as even sound ones can on ops that use their own results."""
 
 
 def canonical_patterns(definition: OpDef) -> Sequence[Pattern]:
     return definition.rewrites
 
 
-def rewrite_greedily(root: Operation, patterns: Patterns = canonical_patterns) -> bool:
-    """Rewrite the ops inside `root`. Returns whether anything changed."""
-    changed = False
-    while _Driver(root, patterns).run():
-        changed = True
-    return changed
+def rewrite_greedily(
+    root: Operation,
+    patterns: Patterns = canonical_patterns,
+    *,
+    max_iterations: int = 10,
+    max_rewrites: int = -1,
+    top_down: bool = True,
+    region_simplify: RegionSimplification = "normal",
+    on_limit: Callable[[Operation], object] | None = None,
+) -> bool:
+    """Rewrite the ops inside `root`, and return whether anything changed.
+
+    Each function is swept by itself, until a sweep changes nothing or `max_iterations` are done, in which case
+    `on_limit` is called with it. `max_rewrites` bounds the patterns applied in one sweep. -1 is no limit.
+    """
+    driver = _Driver(patterns, max_rewrites, top_down, region_simplify)
+    units = [root]
+    while units:
+        unit, sweeps = units.pop(), 0
+        while sweeps != max_iterations and driver.sweep(unit):
+            sweeps += 1
+        if sweeps == max_iterations and on_limit:
+            on_limit(unit)
+        units += reversed([inner for inner in driver.inner_units if inner.block is not None])
+    return driver.changed
 
 
 class _Driver(Rewriter):
-    def __init__(self, root: Operation, patterns: Patterns) -> None:
+    def __init__(self, patterns: Patterns, max_rewrites: int, top_down: bool, level: RegionSimplification) -> None:
         super().__init__()
-        self.root = root
         self.patterns = patterns
+        self.max_rewrites = max_rewrites
+        self.top_down = top_down
+        self.level = level
+        self.changed = False
         self.worklist: dict[Operation, None] = {}
+        """The last is visited first."""
+        self.holders: dict[Operation, None] = {}
+        """Ops in whose regions something changed. They wait until the worklist is empty."""
+        self.inner_units: list[Operation] = []
+        self.branching: dict[Region, None] = {}
+        """The regions that have several blocks."""
         self.pool: dict[tuple[object, ...], Operation] = {}
+        self.pooled: set[Operation | None] = set()
+        self.budget = 0
 
     def touched(self, op: Operation) -> None:
         self.worklist[op] = None
 
-    def erasing(self, op: Operation) -> None:
-        for inner in op.walk():
-            self.worklist.pop(inner, None)
-            for value in inner.operands:
-                producer = value.defining_op
-                if producer and len(value.uses) <= 2 and op not in producer.ancestors():
-                    self.touched(producer)
+    def splice(self, ops: Sequence[Operation] | Block) -> None:  # type: ignore[override]
+        ops = list(ops)
+        self.budget += _REWRITES_PER_OP * sum(op.block is None for op in ops) * (self.max_rewrites < 0)
+        super().splice(ops)
 
-    def run(self) -> bool:
-        ops = [op for region in self.root.regions for op in region.walk()]
-        self.worklist = dict.fromkeys(reversed([op for op in ops if not self._pooled(op)]))
+    def erasing(self, op: Operation) -> None:
+        worklist = self.worklist
+        doomed = list(op.walk()) if op.regions else (op,)
+        for inner in doomed:
+            for value in inner.operands:
+                if len(value.uses) <= 2 and (producer := value.defining_op):
+                    worklist[producer] = None
+        for inner in doomed:
+            worklist.pop(inner, None)
+        if op.regions:
+            for inner in doomed[1:]:
+                self.holders.pop(inner, None)
+                for region in inner.regions:
+                    self.branching.pop(region, None)
+            for region in op.regions:
+                self.branching.pop(region, None)
+
+    def erase_block(self, block: Block) -> None:
+        """The block stays in its region, empty and out of reach, until all such can go at once."""
+        assert block.region is not None
+        for op in reversed(block):
+            self.erase(op)
+        self.branching[block.region] = None
+
+    def sweep(self, unit: Operation) -> bool:
+        """Visit every op once, and again after any change near it. Returns whether to sweep again."""
+        self.inner_units, self.branching, self.pool, self.pooled = [], {}, {}, set()
+        found: list[Operation] = []
+        self._gather(unit, None, found)
+        self.worklist = dict.fromkeys(reversed(found) if self.top_down else found)
+        self.budget = _REWRITES_PER_OP * (len(found) + 20) if self.max_rewrites < 0 else self.max_rewrites
         changed = False
-        while self.worklist:
-            op, _ = self.worklist.popitem()
-            if op.block is not None:
-                changed |= self._visit(op)
+        while self.worklist and self.budget > 0:
+            changed |= self._drain()
+            self.holders.pop(unit, None)
+            self.worklist, self.holders = self.holders, {}
+        for region in list(self.branching):
+            if region in self.branching:
+                changed |= regions.simplify(region, self, self.level)
+        self.changed |= changed
         return changed
 
-    def _pooled(self, op: Operation) -> bool:
-        """Hoist a constant, or replace it with an equal one. Returns whether it was replaced."""
-        if not op.definition.is_constant or op.spine is not None:
-            return False
-        home = _constant_home(op)
-        key = (home, op.definition, op.properties, op.attributes, op.result.type)
-        known = self.pool.get(key)
-        if known is not None and known.block is not None and known is not op:
-            self.replace(op, known.results)
+    def _gather(self, holder: Operation, home: Block | None, found: list[Operation]) -> None:
+        """List the ops inside `holder`. Constants rise to the start of `home`, or else of their own region."""
+        for region in holder.regions:
+            if len(region.blocks) > 1:
+                self.changed |= self.level != "disabled" and regions.erase_unreachable(region, Rewriter())
+                self.branching[region] = None
+            for block in region.blocks:
+                op = block.first
+                while op is not None:
+                    following, definition = op.next, op.definition
+                    if definition.is_constant and op.spine is None:
+                        if self._pool(op, home or region.blocks[0]):
+                            found.append(op)
+                    elif not op.regions:
+                        found.append(op)
+                    elif definition.is_isolated or (not op.operands and symbol_name(op) is not None):
+                        found.append(op)
+                        self.inner_units.append(op)
+                    else:
+                        found += [op] * self.top_down
+                        is_open = definition.defined and definition.has(Trait.RECURSIVELY_PURE)
+                        self._gather(op, (home or region.blocks[0]) if is_open else None, found)
+                        found += [op] * (not self.top_down)
+                    op = following
+
+    def _pool(self, op: Operation, home: Block) -> bool:
+        """Hoist a constant, or replace it with an equal one. Returns whether it is still there."""
+        first = self.pool.setdefault((home, op.definition, op.properties, op.attributes, op.results[0].type), op)
+        if first is not op:
+            op.results[0].replace_all_uses_with(first.results[0])
+            op.erase()
+        elif op.block is home and (op.prev is None or op.prev in self.pooled):
+            self.pooled.add(op)
             return True
-        self.pool[key] = op
-        if op.block is not home.entry or (op.prev and not op.prev.definition.is_constant):
-            home.entry.insert(op, home.entry.first)
-        return False
+        else:
+            self.pooled.add(home.insert(op, home.first))
+        first.given_location = UNKNOWN_LOCATION  # It no longer stands for one place in the program.
+        self.changed = True
+        return first is op
+
+    def _drain(self) -> bool:
+        worklist, changed = self.worklist, False
+        while worklist and self.budget > 0:
+            op = worklist.popitem()[0]
+            block = op.block
+            if block is not None and self._visit(op):
+                changed = True
+                if block.region and block.region.op:
+                    self.holders[block.region.op] = None
+        return changed
 
     def _visit(self, op: Operation) -> bool:
-        if is_trivially_dead(op):
+        definition, results = op.definition, op.results
+        if not (results and results[0].uses) and is_trivially_dead(op):
             self.erase(op)
             return True
         if op.spine is not None:
             return False
         self.block, self.point, self.origin = op.block, op, op
-        if op.definition.is_commutative and len(op.operands) == 2:
+        swapped = False
+        if definition.is_commutative and len(op.operands) == 2:
             lhs, rhs = op.operands
             if lhs.constant is not None and rhs.constant is None:
-                self.set_operands(op, (rhs, lhs))
-                return True
-        for fold in op.definition.folds:
+                op.operands, swapped = (rhs, lhs), True
+        for fold in definition.folds:
             folded = fold(op)
-            if folded is not None:
-                values = []
-                items = [folded] if isinstance(folded, Value | Attribute) else folded
-                for item, result in zip(items, op.results, strict=True):
-                    if isinstance(item, Attribute):
-                        constant = constant_op(item, result.type, op.definition.dialect)
-                        assert constant is not None
-                        constant.locate_at(op)
-                        item = self.insert(constant).result
-                    values.append(item)
-                self.replace(op, values)
+            if folded is not None and self._apply_fold(op, folded):
                 return True
-        for pattern in self.patterns(op.definition):
+        for pattern in self.patterns(definition):
             outcome = pattern(op, self)
             if outcome is not None and outcome is not False:
                 if outcome is not True:
-                    self.replace(op, [outcome] if isinstance(outcome, Value) else outcome)
+                    self.replace(op, (outcome,) if isinstance(outcome, Value) else outcome)
+                self.budget -= 1
                 return True
-        return False
+        return swapped
 
-
-def _constant_home(op: Operation) -> Region:
-    """The outermost region that a constant may rise to: not out of an op that is isolated, or may be."""
-    while True:
-        assert op.block is not None and op.block.region is not None
-        region, parent = op.block.region, op.block.region.op
-        if (
-            parent is None
-            or parent.block is None
-            or parent.definition.is_isolated
-            or not parent.definition.defined
-        ):
-            return region
-        op = parent
+    def _apply_fold(self, op: Operation, folded: Folded) -> bool:
+        """Unless there is no op for a constant, or the op would stand for itself."""
+        assert folded is not None
+        items = (folded,) if isinstance(folded, Value | Attribute) else folded
+        values: list[Value] = []
+        constants: list[Operation] = []
+        for item, result in zip(items, op.results, strict=True):
+            if isinstance(item, Attribute):
+                if (constant := constant_op(item, result.type, op.definition.dialect)) is None:
+                    return False
+                constants.append(constant)
+                item = constant.results[0]
+            elif item.defining_op is op:
+                return False
+            values.append(item)
+        for constant in constants:
+            constant.locate_at(op)
+            self.insert(constant)
+        self.replace(op, values)
+        return True

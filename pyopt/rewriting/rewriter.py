@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from pyopt.ir.blocks import Block
+from pyopt.ir.edges import Edge, set_edges
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
 from pyopt.rewriting.builder import Builder
@@ -19,7 +20,7 @@ Pattern = Callable[[Operation, "Rewriter"], Value | Sequence[Value] | bool | Non
 
 
 class Rewriter(Builder):
-    """By itself it only edits. The greedy driver's subclass overrides `touched` and `erasing`."""
+    """By itself it only edits. The greedy driver's subclass overrides `touched`, `erasing` and `erase_block`."""
 
     def touched(self, op: Operation) -> None:
         """Say that `op` is new, has moved, or was changed in place."""
@@ -33,18 +34,61 @@ class Rewriter(Builder):
             self.touched(inner)
         return op
 
+    def splice(self, ops: Iterable[Operation]) -> None:
+        """Move or put a run of ops at the insertion point. The driver will visit the first of them first."""
+        assert self.block is not None
+        for op in reversed([self.block.insert(op, self.point) for op in list(ops)]):
+            self.touched(op)
+
+    def inline_block(self, block: Block, arguments: Sequence[Value] = ()) -> None:
+        """Move the ops of `block`, terminator included, to the insertion point, with its arguments replaced."""
+        self.splice(block)
+        for argument, value in zip(block.arguments, arguments, strict=True):
+            self.replace_uses(argument, value)
+
+    def inline_body(self, block: Block, arguments: Sequence[Value] = ()) -> tuple[Value, ...]:
+        """As `inline_block`, but the terminator is erased, and its operands are returned."""
+        last = block.terminator
+        self.inline_block(block, arguments)
+        values = last.operands
+        self.erase(last)
+        return values
+
     def set_operands(self, op: Operation, operands: Iterable[Value]) -> None:
         before = op.operands
         op.set_operands(operands)
+        self._changed(op, before)
+
+    def erase_operands(self, op: Operation, indices: Collection[int], offset: int = 0) -> None:
+        """Drop the operands at `indices`, which count from `offset`."""
+        self.set_operands(op, [value for i, value in enumerate(op.operands, -offset) if i not in indices])
+
+    def set_edges(self, op: Operation, edges: Sequence[Edge]) -> None:
+        before = op.operands
+        set_edges(op, edges)
+        self._changed(op, before)
+
+    def _changed(self, op: Operation, old_operands: Sequence[Value]) -> None:
         self.touched(op)
-        for value in before:
+        for value in old_operands:
             if len(value.uses) <= 1 and (producer := value.defining_op):
                 self.touched(producer)
 
+    def erase_results(self, op: Operation, indices: Collection[int]) -> None:
+        """Drop results, which must be unused."""
+        op.set_results([result for result in op.results if result.index not in indices])
+        self.touched(op)
+
     def replace_uses(self, old: Value, new: Value) -> None:
-        for user in old.uses:
+        for user in reversed(old.uses):
             self.touched(user)
         old.replace_all_uses_with(new)
+
+    def replace_uses_in(self, users: Iterable[Operation], old: Value, new: Value) -> bool:
+        """Replace only the uses by `users`. Returns True, for a pattern to pass on."""
+        for user in users:
+            self.set_operands(user, [new if value is old else value for value in user.operands])
+        return True
 
     def replace(self, op: Operation, values: Sequence[Value]) -> None:
         for result, value in zip(op.results, values, strict=True):
@@ -57,10 +101,9 @@ class Rewriter(Builder):
             self.point = op.next
         op.erase()
 
-    def inline_block(self, block: Block, arguments: Sequence[Value] = ()) -> None:
-        """Move the ops of `block`, terminator included, to the insertion point, with its arguments replaced."""
-        assert self.block is not None
-        for argument, value in zip(block.arguments, arguments, strict=True):
-            self.replace_uses(argument, value)
-        for op in block:
-            self.touched(self.block.insert(op, self.point))
+    def erase_block(self, block: Block) -> None:
+        """Destroy a block that nothing uses."""
+        assert block.region is not None
+        for op in reversed(block):
+            self.erase(op)
+        block.region.erase_blocks([block])

@@ -10,8 +10,8 @@ from pyopt.ir.diagnostics import ParseError
 from pyopt.ir.locations import Location
 from pyopt.ir.operations import Operation
 from pyopt.ir.registry import lookup
-from pyopt.ir.values import Argument, type_of
-from pyopt.syntax.drafts import Draft, Label, LaterLocation, Parameter, RegionDraft
+from pyopt.ir.values import Argument, OpResult, type_of
+from pyopt.syntax.drafts import Draft, Label, LaterLocation, Parameter, RegionDraft, naming_problem
 from pyopt.syntax.outline import Statements
 from pyopt.syntax.scanner import Scanner
 from pyopt.syntax.scopes import ValueScopes
@@ -160,6 +160,10 @@ class Assembler:
         else:
             for region, region_draft in zip(op.regions, draft.regions, strict=True):
                 self.region(op, region, draft, region_draft, names, bodies)
+        if draft.late_results:
+            op.results = tuple([OpResult(type_, op, index) for index, type_ in enumerate(draft.late_results(op))])
+            if problem := naming_problem(sum(draft.result_groups), len(op.results)):
+                self.scanner.fail(problem, offset)
         return op
 
     def region(

@@ -5,12 +5,13 @@ A draft holds no value names, so one draft serves every statement of the same sh
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from pyopt.ir.attributes import Attribute, DictionaryAttr
 from pyopt.ir.definitions import OpDef
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.locations import Location
+from pyopt.ir.operations import Operation
 from pyopt.ir.spine import Spine
 from pyopt.ir.types import FunctionType, Type
 
@@ -80,6 +81,8 @@ class Draft:
     """Whether a `%name` in a carried op can be an argument: it has regions, or what may stand for them."""
     may_define = False
     """Whether a carried op may define the symbol that its text starts with."""
+    late_results: Callable[[Operation], Sequence[Type]] | None = None
+    """Gives the result types once the regions are read, for an op whose own text does not state them."""
 
     def __init__(
         self,
@@ -128,6 +131,15 @@ class Label:
     def __init__(self, name: str, parameters: Sequence[Parameter] | None) -> None:
         self.name = name
         self.parameters = parameters or ()
+
+
+def naming_problem(named: int, count: int) -> str | None:
+    """What is wrong with naming that many results of an op that has `count`."""
+    if not named or named == count:
+        return None
+    if not count:
+        return "cannot name an operation with no results"
+    return f"operation defines {count} results but was provided {named} to bind"
 
 
 def function_type(type_: Type) -> FunctionType:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from pyopt.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr
+from pyopt.ir.attributes import DictionaryAttr, SymbolRefAttr
 from pyopt.ir.interned import Speller
 from pyopt.ir.operations import Operation
 from pyopt.ir.spine import EMBEDDED, LEADING_SYMBOL, Embedded, Hole
 from pyopt.ir.strings import quote
-from pyopt.ir.symbols import VISIBILITY, symbol_name
+from pyopt.ir.symbols import VISIBILITY, symbol_name, visibility
 from pyopt.ir.types import spell_results
 
 BARE_PROPERTIES = ""
@@ -107,8 +107,8 @@ def carried_layout(op: Operation, p: Speller) -> Layout:
                 region += 1
             case Hole.EMBEDDED:
                 pieces.append(p(next(embedded)))
-            case Hole.VISIBILITY if isinstance(stated := op.properties.get(VISIBILITY), StringAttr):
-                pieces.append(" " + stated.value)
+            case Hole.VISIBILITY if VISIBILITY in op.properties or op.definition.states_visibility:
+                pieces.append(" " + visibility(op))
             case Hole.SYMBOL:
                 name = symbol_name(op)
                 pieces.append(p(op.properties[LEADING_SYMBOL] if name is None else SymbolRefAttr(name)))

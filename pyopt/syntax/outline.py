@@ -15,7 +15,7 @@ from pyopt.ir.locations import Location
 from pyopt.ir.registry import find_dialect, lookup
 from pyopt.syntax import boundaries, op_grammars
 from pyopt.syntax.boundaries import IN_CARRIED
-from pyopt.syntax.drafts import Draft, Label, LaterLocation, Slot
+from pyopt.syntax.drafts import Draft, Label, LaterLocation, Slot, naming_problem
 from pyopt.syntax.memo import MAX_LINE, Entry, Memo, Opening, split_values
 from pyopt.syntax.metadata import read_alias, read_metadata
 from pyopt.syntax.numbers import read_integer
@@ -206,11 +206,8 @@ class Outliner:
             draft = self._draft(name, dialect, sum(groups), start)
         except Malformed as problem:
             scanner.fail(str(problem), name_offset)
-        count = len(draft.result_types)
-        if groups and sum(groups) != count:
-            if not count:
-                scanner.fail("cannot name an operation with no results", start)
-            scanner.fail(f"operation defines {count} results but was provided {sum(groups)} to bind", start)
+        if draft.late_results is None and (mismatch := naming_problem(sum(groups), len(draft.result_types))):
+            scanner.fail(mismatch, start)
         draft.result_groups = groups
         is_simple = not (draft.regions or draft.successors or draft.may_bind or draft.may_define)
         draft.is_plain = is_simple and groups in ((), (1,))

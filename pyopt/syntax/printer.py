@@ -194,7 +194,7 @@ class Printer:
                 )
             return carried_layout(op, self.spell)
         # A property from a newer MLIR has no place in the custom form.
-        if not self._generic and op.properties.keys() <= definition.properties.keys():
+        if not self._generic and op.properties.keys() <= definition.properties.keys() and definition.fits_syntax(op):
             if definition.print:
                 return None
             if definition.syntax is not None:

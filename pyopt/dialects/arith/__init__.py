@@ -168,7 +168,9 @@ NEGF, FLUSH_DENORMALS = (
 def _comparison(name: str, kind: Constraint, predicate: Keyword, *modifiers: _Modifier) -> OpDef:
     type_ = SameType(kind, "requires all operands to have the same type")
     result = _booleans(type_, "failed to verify that result type has i1 element type and same shape as operands")
-    return _define(name, {"lhs": type_, "rhs": type_}, {"result": result}, "type($lhs)", *modifiers, predicate=predicate)
+    return _define(
+        name, {"lhs": type_, "rhs": type_}, {"result": result}, "type($lhs)", *modifiers, predicate=predicate
+    )
 
 
 CMPI = _comparison("cmpi", INTEGER_LIKE, kinds.INTEGER_PREDICATE)

@@ -175,7 +175,9 @@ def parse_switch(
 def print_switch(op: Operation, p: Printer) -> None:
     flag, (default, *cases) = op.operands[0], edges(op)
     labels = [decimal(-value if flag.type is I1 else value) for value in case_values(op)]
-    rows = [f"{label}: {p.successor(*edge)}" for label, edge in zip(["default", *labels], [default, *cases], strict=True)]
+    rows = [
+        f"{label}: {p.successor(*edge)}" for label, edge in zip(["default", *labels], [default, *cases], strict=True)
+    ]
     listed = ",".join([f"\n{p.indent}  {row}" for row in rows]) + (f"\n{p.indent}" if cases else "")
     rest = p.attributes(op, (SEGMENT_SIZES, CASE_VALUES, CASE_SIZES))
     p.write(f" {p.value(flag)} : {p.spell(flag.type)}, [{listed}]{rest}")
@@ -183,7 +185,11 @@ def print_switch(op: Operation, p: Printer) -> None:
 
 @SWITCH.verify_signature
 def verify_switch(op: Operation) -> None:
-    stated, sizes, cases = op.properties.get(CASE_VALUES), array_values(op.properties[CASE_SIZES]), len(op.successors) - 1
+    stated, sizes, cases = (
+        op.properties.get(CASE_VALUES),
+        array_values(op.properties[CASE_SIZES]),
+        len(op.successors) - 1,
+    )
     count = stated.type.element_count if isinstance(stated, DenseElementsAttr) else 0
     if isinstance(stated, DenseElementsAttr) and stated.type.element is not op.operands[0].type:
         raise op.error(f"'flag' type ('{op.operands[0].type}') should match case value type ('{stated.type.element}')")

@@ -135,7 +135,12 @@ def simplify_switch(op: Operation, rewriter: Rewriter) -> bool | None:
 def follow_earlier_switch(op: Operation, rewriter: Rewriter) -> bool | None:
     """The only way here is a switch on the same value, which tells what that is or is not."""
     earlier = _only_branch_to(op.block)
-    if earlier is None or earlier is op or earlier.definition is not SWITCH or earlier.operands[0] is not op.operands[0]:
+    if (
+        earlier is None
+        or earlier is op
+        or earlier.definition is not SWITCH
+        or earlier.operands[0] is not op.operands[0]
+    ):
         return None
     values = case_values(earlier)
     if position := earlier.successors.index(op.block):

@@ -95,7 +95,13 @@ def parse_index_switch(
     numbers = DenseArrayAttr(I64, tuple([integer_value(decimal(number), I64) for number, _ in cases]))
     regions = [RegionDraft(slot, implicit_terminator=True) for slot in (default, *[slot for _, slot in cases])]
     return Draft(
-        INDEX_SWITCH, [value], [INDEX], types or (), properties={"cases": numbers}, attributes=attributes, regions=regions
+        INDEX_SWITCH,
+        [value],
+        [INDEX],
+        types or (),
+        properties={"cases": numbers},
+        attributes=attributes,
+        regions=regions,
     )
 
 
@@ -156,7 +162,9 @@ def parse_execute_region(
     types: list[Type] | None, no_inline: str | None, body: Slot, attributes: DictionaryAttr | None
 ) -> Draft:
     properties = {"no_inline": UNIT} if no_inline else None
-    return Draft(EXECUTE_REGION, (), (), types or (), properties=properties, attributes=attributes, regions=[RegionDraft(body)])
+    return Draft(
+        EXECUTE_REGION, (), (), types or (), properties=properties, attributes=attributes, regions=[RegionDraft(body)]
+    )
 
 
 @EXECUTE_REGION.printer

@@ -125,7 +125,9 @@ def parse_while(
         raise Malformed(f"expected as many input types as operands (expected {len(pairs)} got {len(type_.inputs)})")
     parameters = common.parameters([bound for bound, _ in pairs], type_.inputs)
     regions = [RegionDraft(before, parameters), RegionDraft(after)]
-    return Draft(WHILE, [value for _, value in pairs], type_.inputs, type_.results, attributes=attributes, regions=regions)
+    return Draft(
+        WHILE, [value for _, value in pairs], type_.inputs, type_.results, attributes=attributes, regions=regions
+    )
 
 
 @WHILE.printer

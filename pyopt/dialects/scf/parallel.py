@@ -236,7 +236,10 @@ def print_forall(op: Operation, p: Printer) -> None:
     lower, upper, step = (", ".join([str(x) if isinstance(x, int) else p.value(x) for x in group]) for group in ranges)
     is_normal = all(known(x) == 0 for x in ranges[0]) and all(known(x) == 1 for x in ranges[2])
     rank = len(ranges[0])
-    p.write(f" ({p.values(arguments[:rank])}) " + (f"in ({upper})" if is_normal else f"= ({lower}) to ({upper}) step ({step})"))
+    p.write(
+        f" ({p.values(arguments[:rank])}) "
+        + (f"in ({upper})" if is_normal else f"= ({lower}) to ({upper}) step ({step})")
+    )
     if op.results:
         shared = common.assignments(p, arguments[rank:], op.operand_group("outputs"))
         p.write(f" shared_outs{shared} -> ({p.types(op.result_types)}) ")

@@ -1,0 +1,52 @@
+"""Standard error, which on a terminal also shows the progress of a long run."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import time
+
+from pyopt.ir.strings import to_bytes
+
+_QUIET_SECONDS = 1.0
+_CLEAR_LINE = "\r\x1b[K"
+
+
+class Console:
+    def __init__(self) -> None:
+        self.is_terminal = os.isatty(2) and os.environ.get("TERM") != "dumb"
+        self.colour = self.is_terminal and not os.environ.get("NO_COLOR")
+        self.status: str | None = None
+        """What is being done, or None while no progress should show."""
+        self._is_shown = False
+        self._lock = threading.Lock()
+        if self.is_terminal:
+            threading.Thread(target=self._tick, daemon=True).start()
+
+    def write(self, text: str) -> None:
+        with self._lock:
+            self._put(text)
+            self._is_shown = False
+
+    def pause(self) -> None:
+        """Take the progress line away, until there is a status again."""
+        self.status = None
+        self.write("")
+
+    def _put(self, text: str) -> None:
+        if sys.stderr and (text or self._is_shown):
+            sys.stderr.flush()
+            sys.stderr.buffer.write(to_bytes(_CLEAR_LINE * self._is_shown + text))
+            sys.stderr.flush()
+
+    def _tick(self) -> None:
+        start = time.monotonic()
+        time.sleep(_QUIET_SECONDS)
+        while True:
+            with self._lock:
+                if self.status is not None:
+                    line = f"pyopt: {self.status} ({time.monotonic() - start:.0f} s)"
+                    self._put(line[: (os.get_terminal_size(2).columns or 80) - 1])
+                    self._is_shown = True
+            time.sleep(0.2)

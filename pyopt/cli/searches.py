@@ -1,0 +1,45 @@
+"""`--reduce` and `--bisect`, as the user sees them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from pyopt.cli.console import Console
+from pyopt.cli.flags import Settings
+from pyopt.ir.diagnostics import PassError
+from pyopt.ir.operations import Operation
+from pyopt.passes.pipeline import Pipeline
+from pyopt.syntax.printer import render
+from pyopt.workbench.bisection import bisect
+from pyopt.workbench.probe import Probe
+from pyopt.workbench.reduction import Reducer
+
+
+def _printer(settings: Settings) -> Callable[[Operation], str]:
+    return lambda module: "".join(render(module, settings.print_options))
+
+
+def run_bisection(module: Operation, pipeline: Pipeline, settings: Settings) -> str:
+    return bisect(module, pipeline, Probe(settings.bisect or "", settings.command_timeout), _printer(settings))
+
+
+def run_reduction(module: Operation, settings: Settings, console: Console) -> tuple[str, bool]:
+    """The smallest text found, and whether the search was interrupted."""
+    probe = Probe(settings.reduce or "", settings.command_timeout)
+
+    def holds(text: str) -> bool:
+        console.status = f"reducing: {reducer.size[0]} ops after {probe.tries} tries"
+        return probe(text)
+
+    reducer = Reducer(module, _printer(settings), holds)
+    if not holds(reducer.text):
+        error = PassError(f"the input is not interesting: the command must exit with 0 on it, but {probe.outcome}")
+        if module.source and not settings.has_pipeline and probe(module.source.text):
+            error.note("it does on the text as given, so it may need --keep-names or --mlir-print-debuginfo")
+        raise error
+    try:
+        reducer.run()
+    except KeyboardInterrupt:
+        console.write(f"pyopt: interrupted after {probe.tries} tries; writing the smallest so far\n")
+        return reducer.text, True
+    return reducer.text, False

@@ -1,0 +1,62 @@
+"""What the executables of IREE's `flow`, `stream` and `hal` dialects share."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from pyopt.ir.attributes import StringAttr, SymbolRefAttr
+from pyopt.ir.definitions import Dialect, OpDef, Trait
+from pyopt.ir.operations import Operation
+from pyopt.ir.spine import LEADING_SYMBOL, Hole
+from pyopt.ir.strings import unquote
+from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, symbol_name, visibility
+
+_FUNCTION = "function_ref"
+
+
+def describe_container(dialect: Dialect, mnemonic: str, *properties: str, traits: Trait = Trait.OBJECT) -> OpDef:
+    """An executable, or a part of one, that holds exports. IREE always writes its visibility."""
+    traits |= Trait.SYMBOL | Trait.SYMBOL_TABLE | Trait.ISOLATED
+    return dialect.describe(mnemonic, traits, [SYMBOL_NAME, VISIBILITY, *properties], states_visibility=True)
+
+
+def describe_export(dialect: Dialect, *properties: str) -> OpDef:
+    return dialect.describe(
+        "executable.export", Trait.EXPORT, [SYMBOL_NAME, VISIBILITY, *properties], states_visibility=True
+    )
+
+
+def describe_dispatchable(dialect: Dialect) -> None:
+    """`executable` and `executable.export`, as `flow` and `stream` have them."""
+    describe_container(dialect, "executable")
+    describe_export(dialect, _FUNCTION)
+
+
+def _alias_position(export: Operation) -> int | None:
+    """In custom form an export is written `@function`, or `@function as("name")`: where that `as` is."""
+    parts = export.spine.essence.parts if export.spine else ()
+    position = parts.index(Hole.SYMBOL) + 1 if Hole.SYMBOL in parts else len(parts)
+    return position if parts[position : position + 2] == ("as", "(") and str(parts[position + 2])[0] == '"' else None
+
+
+def exported_function(export: Operation) -> str | None:
+    """The name, in the inner module, of the function that an export stands for."""
+    stated = export.attr(_FUNCTION) or export.properties.get(LEADING_SYMBOL)
+    return stated.root if isinstance(stated, SymbolRefAttr) else symbol_name(export)
+
+
+def own_name(op: Operation) -> str | None:
+    """As `symbol_name`, but right for an export in custom form too."""
+    if op.spine is None or not op.definition.has(Trait.EXPORT):
+        return symbol_name(op)
+    position = _alias_position(op)
+    return exported_function(op) if position is None else unquote(str(op.spine.essence.parts[position + 2]))
+
+
+def without_names(export: Operation) -> list[Hashable]:
+    """All that an export says apart from its name and its function's."""
+    names = (SYMBOL_NAME, VISIBILITY, _FUNCTION, LEADING_SYMBOL)
+    parts, position = export.spine.essence.parts if export.spine else (), _alias_position(export)
+    text = parts if position is None else parts[:position] + parts[position + 4 :]
+    stated = StringAttr(visibility(export))
+    return [export.definition, text, stated, export.properties.without(*names), export.attributes.without(*names)]

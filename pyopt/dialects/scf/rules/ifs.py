@@ -1,0 +1,144 @@
+"""One `scf.if`, `scf.index_switch` or `scf.execute_region` by itself."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.dialects.arith import SELECT, XORI
+from pyopt.dialects.arith.constants import number
+from pyopt.dialects.arith.rules.bits import negated
+from pyopt.dialects.scf import EXECUTE_REGION, IF, INDEX_SWITCH, YIELD
+from pyopt.ir.attributes import FALSE, TRUE
+from pyopt.ir.blocks import Region
+from pyopt.ir.constraints import array_values
+from pyopt.ir.definitions import Trait
+from pyopt.ir.operations import Operation
+from pyopt.ir.values import Value
+from pyopt.rewriting.inliner import replace_with_blocks
+from pyopt.rewriting.rewriter import Rewriter
+
+
+def yields(op: Operation) -> list[Operation]:
+    lasts = [block.last for region in op.regions for block in region.blocks]
+    return [last for last in lasts if last and last.definition is YIELD]
+
+
+def is_defined_in(region: Region, value: Value) -> bool:
+    """For a value that is used directly in `region`."""
+    block = value.parent_block
+    return block is not None and block.region is region
+
+
+def users_in(region: Region, value: Value) -> list[Operation]:
+    if len(value.uses) <= 16:
+        return [user for user in value.uses if region.contains(user)]
+    return [op for op in region.walk() if op in value.uses]
+
+
+@IF.rewrite
+def take_known_branch(op: Operation, rewriter: Rewriter) -> Sequence[Value] | None:
+    if (known := number(op.operands[0])) is None:
+        return None
+    region = op.regions[not known]
+    return rewriter.inline_body(region.entry) if region.blocks else ()
+
+
+@IF.rewrite
+def swap_branches(op: Operation, rewriter: Rewriter) -> bool | None:
+    """if not c { a } else { b } -> if c { b } else { a }"""
+    plain = negated(op.operands[0])
+    if plain is None or not op.regions[1].blocks:
+        return None
+    op.set_regions(op.regions[::-1])
+    rewriter.set_operands(op, [plain])
+    return True
+
+
+@IF.rewrite
+def propagate_condition(op: Operation, rewriter: Rewriter) -> bool | None:
+    """Within each branch the condition is a constant."""
+    condition, changed = op.operands[0], None
+    for region, truth in zip(op.regions, (TRUE, FALSE), strict=True) if len(condition.uses) > 1 else ():
+        if users := users_in(region, condition):
+            changed = rewriter.replace_uses_in(users, condition, rewriter.constant(truth))
+    return changed
+
+
+@IF.rewrite
+def select_outer_values(op: Operation, rewriter: Rewriter) -> bool | None:
+    """A result that is one of two values from outside needs only a `select`."""
+    condition, changed = op.operands[0], None
+    for result, a, b in zip(op.results, *[last.operands for last in yields(op)], strict=False):
+        if not result.uses:
+            continue
+        if (a.constant, b.constant) == (TRUE, FALSE):
+            chosen = condition
+        elif (a.constant, b.constant) == (FALSE, TRUE):
+            chosen = rewriter.create(XORI, condition, rewriter.constant(TRUE)).result
+        elif not is_defined_in(op.regions[0], a) and not is_defined_in(op.regions[1], b):
+            chosen = a if a is b else rewriter.create(SELECT, condition, a, b).result
+        else:
+            continue
+        rewriter.replace_uses(result, chosen)
+        rewriter.touched(op)
+        changed = True
+    return changed
+
+
+@EXECUTE_REGION.rewrite
+def inline_region(op: Operation, rewriter: Rewriter) -> Sequence[Value] | bool | None:
+    region, host = op.regions[0], op.parent_op
+    if "no_inline" in op.properties or any(
+        not b.successors and b.terminator.definition is not YIELD for b in region.blocks
+    ):
+        return None
+    if len(region.blocks) == 1:
+        return rewriter.inline_body(region.entry)
+    if host is None or not (
+        host.definition is EXECUTE_REGION or (host.definition.has(Trait.CALLABLE) and not host.spine)
+    ):
+        return None
+    replace_with_blocks(op, region.take_blocks(), (), rewriter)
+    return True
+
+
+@INDEX_SWITCH.rewrite
+def take_known_case(op: Operation, rewriter: Rewriter) -> Sequence[Value] | None:
+    known, cases = number(op.operands[0]), array_values(op.properties["cases"])
+    if known is None:
+        return None
+    return rewriter.inline_body(op.regions[cases.index(known) + 1 if known in cases else 0].entry)
+
+
+@IF.rewrite
+@INDEX_SWITCH.rewrite
+@EXECUTE_REGION.rewrite
+def drop_results(op: Operation, rewriter: Rewriter) -> bool | None:
+    """Those that are unused, are always one value from outside, or always equal an earlier one."""
+    exits, doomed = yields(op), set()
+    if any(not b.successors and b.terminator.definition is not YIELD for region in op.regions for b in region.blocks):
+        return None
+    seen: dict[tuple[Value, ...], Value] = {}
+    for result, column in zip(op.results, zip(*[last.operands for last in exits], strict=True), strict=False):
+        is_outer = len({*column}) == 1 and not any(is_defined_in(region, column[0]) for region in op.regions)
+        same = column[0] if is_outer or not result.uses else seen.setdefault(column, result)
+        if same is not result:
+            rewriter.replace_uses(result, same)
+            doomed.add(result.index)
+    if not doomed:
+        return None
+    for last in exits:
+        rewriter.erase_operands(last, doomed)
+    rewriter.erase_results(op, doomed)
+    return True
+
+
+@IF.rewrite
+def drop_empty_else(op: Operation, rewriter: Rewriter) -> bool | None:
+    otherwise = op.regions[1]
+    if op.results or not otherwise.blocks or otherwise.entry.first is not otherwise.entry.last:
+        return None
+    rewriter.erase(otherwise.entry.terminator)
+    otherwise.take_blocks()
+    rewriter.touched(op)
+    return True

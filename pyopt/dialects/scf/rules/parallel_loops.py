@@ -1,0 +1,95 @@
+"""`scf.parallel` and `scf.forall`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.dialects.scf import FORALL, PARALLEL
+from pyopt.dialects.scf.common import UNSIGNED
+from pyopt.dialects.scf.parallel import DYNAMIC, RANGE, forall_ranges, split_ranges
+from pyopt.dialects.scf.trip_counts import count_trips, known
+from pyopt.ir.attributes import IntegerAttr
+from pyopt.ir.constraints import i32_array
+from pyopt.ir.definitions import SEGMENT_SIZES
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import INDEX
+from pyopt.ir.values import Value
+from pyopt.rewriting.rewriter import Rewriter
+
+Dimension = tuple[Value | int, ...]
+"""A lower bound, an upper bound and a step."""
+
+
+def _dimensions(op: Operation) -> list[Dimension]:
+    ranges = forall_ranges(op) if op.definition is FORALL else [op.operand_group(name) for name in RANGE]
+    return list(zip(*ranges, strict=True))
+
+
+def _initial(op: Operation) -> Sequence[Value]:
+    return op.operands[len(op.operands) - len(op.results) :]
+
+
+def _set_dimensions(op: Operation, dimensions: Sequence[Dimension], rewriter: Rewriter) -> None:
+    operands, properties = split_ranges([[dimension[i] for dimension in dimensions] for i in range(3)], _initial(op))
+    if op.definition is PARALLEL:
+        properties = {SEGMENT_SIZES: i32_array(*[len(dimensions)] * 3, len(op.results))}
+    op.properties = op.properties.updated(properties)
+    rewriter.set_operands(op, operands)
+
+
+@FORALL.rewrite
+def make_bounds_static(op: Operation, rewriter: Rewriter) -> bool | None:
+    def static(bound: Value | int) -> Value | int:
+        number = known(bound)
+        return bound if number is None or number == DYNAMIC else number
+
+    old = _dimensions(op)
+    new = [tuple(map(static, dimension)) for dimension in old]
+    if new == old:
+        return None
+    _set_dimensions(op, new, rewriter)
+    return True
+
+
+@PARALLEL.rewrite
+@FORALL.rewrite
+def drop_trivial_dimensions(op: Operation, rewriter: Rewriter) -> Sequence[Value] | bool | None:
+    """A dimension without iterations ends the loop, and one with a single iteration needs no loop."""
+    if getattr(op.properties.get("mapping"), "elements", None):
+        return None
+    dimensions, body = _dimensions(op), op.body
+    trips = [count_trips(lower, upper, step, UNSIGNED in op.properties) for lower, upper, step in dimensions]
+    if 0 in trips:
+        return _initial(op)
+    single = [index for index, count in enumerate(trips) if count == 1]
+    is_whole = len(single) == len(dimensions)
+    # What the iterations of an `scf.forall` write is in ops that pyopt only carries.
+    if is_whole and op.definition is FORALL and (op.results or body.terminator.body.first):
+        return None
+    for index in single:
+        lower = dimensions[index][0]
+        start = rewriter.constant(IntegerAttr(lower, INDEX)) if isinstance(lower, int) else lower
+        rewriter.replace_uses(body.arguments[index], start)
+    body.erase_arguments(single)
+    if is_whole:
+        reductions = [region.take_blocks()[0] for region in body.terminator.regions[: len(op.results)]]
+        pairs = zip(_initial(op), rewriter.inline_body(body), strict=True)
+        return [rewriter.inline_body(block, pair)[0] for block, pair in zip(reductions, pairs, strict=True)]
+    if single:
+        _set_dimensions(op, [d for d, count in zip(dimensions, trips, strict=True) if count != 1], rewriter)
+    return bool(single)
+
+
+@PARALLEL.rewrite
+def merge_nested(op: Operation, rewriter: Rewriter) -> bool | None:
+    """Two loops, one right inside the other, are one with the dimensions of both."""
+    body, inner = op.body, op.body.first
+    if inner is None or inner.definition is not PARALLEL or inner.next is not body.last or op.results or inner.results:
+        return None
+    if not {*body.arguments}.isdisjoint(inner.operands) or op.attr(UNSIGNED) is not inner.attr(UNSIGNED):
+        return None
+    _set_dimensions(op, _dimensions(op) + _dimensions(inner), rewriter)
+    with rewriter.at(body, inner):
+        rewriter.inline_body(inner.body, [body.add_argument(INDEX) for _ in inner.body.arguments])
+    rewriter.erase(inner)
+    return True

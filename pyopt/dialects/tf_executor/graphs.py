@@ -1,0 +1,205 @@
+"""The dialect itself, its types, and the ops with regions: `graph` and `island`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from pyopt.ir.attributes import DictionaryAttr
+from pyopt.ir.constraints import ANY_TYPES, Exactly, Variadic
+from pyopt.ir.definitions import Dialect, OpDef, Trait
+from pyopt.ir.diagnostics import Malformed, ParseError
+from pyopt.ir.inlining import Inlining
+from pyopt.ir.opaque import OpaqueType
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import Type
+from pyopt.syntax.drafts import Draft, RegionDraft, Slot
+from pyopt.syntax.op_grammars import generic_definition, generic_draft
+
+if TYPE_CHECKING:
+    from pyopt.syntax.printer import Printer
+
+tf_executor = Dialect("tf_executor", complete=True)
+CONTROL, TOKEN = (OpaqueType("tf_executor", (name,)) for name in ("control", "token"))
+A_CONTROL, A_TOKEN = Exactly(CONTROL, "control"), Exactly(TOKEN, "token")
+CONTROLS = Variadic(A_CONTROL)
+IN_GRAPH = ["tf_executor.graph"]
+
+
+def _read_type(type_: OpaqueType) -> Type:
+    if type_ not in (CONTROL, TOKEN):
+        raise Malformed(f"unknown tf_executor type: {type_.text}")
+    return type_
+
+
+class _NeverInlined(Inlining):
+    """A function's graph must stay its only op."""
+
+    def allows_op(self, op: Operation) -> bool:
+        return False
+
+
+tf_executor.read_type = _read_type
+tf_executor.inlining = _NeverInlined()
+
+
+def name_results(definition: OpDef) -> OpDef:
+    """Each group of results is named as in the definition."""
+
+    @definition.result_names
+    def names(op: Operation) -> list[str | None]:
+        groups = definition.group_results(op.results).items()
+        return [None if index else name for name, results in groups for index in range(len(results))]
+
+    return definition
+
+
+def check_controls_last(op: Operation) -> None:
+    types = op.operand_types
+    for index in range(types.index(CONTROL) if CONTROL in types else len(types), len(types)):
+        if types[index] is not CONTROL:
+            error = op.error(f"found non-control operand #{index} after control operand")
+            rule = op.error("failed to verify that all control inputs must appear after any non-control input")
+            error.diagnostic.notes.append(rule.diagnostic)  # TensorFlow reports both.
+            raise error
+
+
+def _only_block_end(op: Operation, wanted: OpDef) -> Operation:
+    """While an op is being read, the terminator that gives its results."""
+    blocks = op.regions[0].blocks
+    if len(blocks) > 1:
+        raise ParseError(f"custom op '{op.name}' expects a single block region", op)
+    if blocks[0].terminator.definition is not wanted:
+        raise ParseError(f"custom op '{op.name}' expects a {wanted.name} terminator", op)
+    return blocks[0].terminator
+
+
+def _check_body(op: Operation, wanted: OpDef) -> Operation:
+    """Returns the terminator."""
+    if len(op.regions[0].blocks) != 1:
+        raise op.error("region #0 ('body') failed to verify constraint: region with 1 blocks")
+    last = op.body.last
+    if last is None:
+        raise op.error("expects a non-empty block")
+    if op.body.arguments:
+        raise op.error("expects body without any arguments")
+    if last.definition is not wanted:
+        raise last.error(f"invalid {op.name} terminator, {wanted.name.partition('.')[2]} expected")
+    return last
+
+
+def _terminator(name: str, parent: str) -> OpDef:
+    return tf_executor.define(
+        name,
+        operands={"fetches": ANY_TYPES},
+        traits=Trait.TERMINATOR,
+        parents=[parent],
+        syntax="($fetches^ `:` type($fetches))? attr-dict",
+    )
+
+
+FETCH, YIELD = _terminator("fetch", "tf_executor.graph"), _terminator("yield", "tf_executor.island")
+
+GRAPH = tf_executor.define(
+    "graph",
+    "Nodes that run as their inputs become ready.",
+    results={"values": ANY_TYPES},
+    regions=["body"],
+    traits=Trait.SINGLE_BLOCK,
+    terminator=FETCH.name,
+)
+
+
+def _graph_results(op: Operation) -> Sequence[Type]:
+    types = _only_block_end(op, FETCH).operand_types
+    return types[: types.index(CONTROL)] if CONTROL in types else types
+
+
+@GRAPH.parser("graph")
+def parse_graph(body: Slot, attributes: DictionaryAttr | None) -> Draft:
+    draft = Draft(GRAPH, attributes=attributes, regions=[RegionDraft(body, implicit_terminator=True)])
+    draft.late_results = _graph_results
+    return draft
+
+
+@GRAPH.printer
+def print_graph(op: Operation, p: Printer) -> None:
+    p.write(" ")
+    p.region(op.regions[0])
+    p.write(p.attributes(op))
+
+
+@GRAPH.verify
+def verify_graph(op: Operation) -> None:
+    for inner in op.regions[0].ops():
+        if inner.definition.dialect is not tf_executor:
+            raise inner.error("unallowed inside a tf_executor.graph region")
+        if inner.definition is GRAPH:
+            raise inner.error("unallowed directly inside another tf_executor.graph")
+    fetch = _check_body(op, FETCH)
+    if len(fetch.operands) < len(op.results):
+        raise fetch.error("does not have enough operands to cover the graph returned values")
+    check_controls_last(fetch)
+    for index, type_ in enumerate(fetch.operand_types):
+        if type_ is CONTROL:
+            if index < len(op.results):
+                raise fetch.error(f"operand #{index} is a control type, can't be bound to a graph result")
+        elif index >= len(op.results):
+            raise fetch.error(f"operand #{index} does not have a graph results to bind")
+        elif type_ is not op.results[index].type:
+            raise fetch.error(f"operand #{index} type mismatch graph results ('{op.results[index].type}' != '{type_}')")
+
+
+ISLAND = tf_executor.define(
+    "island",
+    "A node that holds ordinary ops.",
+    operands={"controlInputs": CONTROLS},
+    results={"outputs": ANY_TYPES, "control": A_CONTROL},
+    regions=["body"],
+    traits=Trait.SINGLE_BLOCK,
+    parents=IN_GRAPH,
+    terminator=YIELD.name,
+)
+ISLAND.result_names(lambda op: [*["outputs", *[None] * len(op.results)][: len(op.results) - 1], "control"])
+
+
+@ISLAND.parser("island")
+def parse_island(controls: list[Slot] | None, rest: list[Any]) -> Draft:
+    controls, (first, second) = controls or [], rest
+    types = [CONTROL] * len(controls)
+    if isinstance(first, str):
+        inner = generic_draft(generic_definition(first), second)
+        return Draft(ISLAND, controls, types, [*inner.result_types, CONTROL], regions=[RegionDraft(wraps=inner)])
+    draft = Draft(ISLAND, controls, types, attributes=second, regions=[RegionDraft(first, implicit_terminator=True)])
+    draft.late_results = lambda op: [*_only_block_end(op, YIELD).operand_types, CONTROL]
+    return draft
+
+
+def _same_location(a: Operation, b: Operation) -> bool:
+    is_same_place = a.offset == b.offset and a.source is b.source and a.given_location is b.given_location
+    return is_same_place or a.location is b.location
+
+
+@ISLAND.printer
+def print_island(op: Operation, p: Printer) -> None:
+    if op.operands:
+        p.write(f"({p.values(op.operands)})")
+    inner, last = op.body.first, op.body.terminator
+    wraps = inner and inner.next is last and inner.results == last.operands and not (op.attributes or last.attributes)
+    if wraps and inner and inner.spine is None and _same_location(op, inner) and _same_location(op, last):
+        p.write(" wraps ")
+        p.generic(inner)
+    else:
+        print_graph(op, p)
+
+
+@ISLAND.verify
+def verify_island(op: Operation) -> None:
+    last, outputs = _check_body(op, YIELD), op.results[:-1]
+    if len(last.operands) != len(outputs):
+        raise last.error(f"has {len(last.operands)} operand, but island returns {len(outputs)}")
+    for output, value in zip(outputs, last.operands, strict=True):
+        if value.type is not output.type:
+            raise last.error(f"operand #{output.index} type mismatch island results")
+        if value.type is CONTROL:
+            raise last.error(f"unexpected control type for operand #{output.index}")

@@ -1,0 +1,92 @@
+"""The folds and canonicalizations of `tfr`. Those for quantization are in `quantization`."""
+
+from __future__ import annotations
+
+from pyopt.dialects import tf, tfr
+from pyopt.dialects.arith.constants import number, producer
+from pyopt.dialects.quant import is_quantized
+from pyopt.dialects.shape import SHAPE_OF
+from pyopt.dialects.tf.types import shape_attribute
+from pyopt.dialects.tfr import quantization
+from pyopt.dialects.tfr.building import constant_tensor
+from pyopt.dialects.tfr.types import ATTR
+from pyopt.ir.attributes import FALSE, TRUE, ArrayAttr, Attribute, FloatAttr, IntegerAttr
+from pyopt.ir.elements import DenseElementsAttr
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import INDEX, TensorType
+from pyopt.ir.values import Value
+from pyopt.rewriting.rewriter import Rewriter
+
+__all__ = ["quantization"]
+
+
+@tfr.EQUAL.fold
+def fold_equal(op: Operation) -> Attribute | None:
+    a, b = (value.constant for value in op.operands)
+    return None if a is None or b is None else TRUE if a is b else FALSE
+
+
+@tfr.BUILD_LIST.fold
+def fold_constant_list(op: Operation) -> Attribute | None:
+    elements = [value.constant for value in op.operands if value.constant is not None]
+    return ArrayAttr(tuple(elements)) if op.result.type is ATTR and len(elements) == len(op.operands) else None
+
+
+@tfr.GET_LENGTH.fold
+def fold_get_length(op: Operation) -> Attribute | None:
+    built = producer(op.operands[0], tfr.BUILD_LIST)
+    return built and IntegerAttr(len(built.operands), INDEX)
+
+
+@tfr.GET_ELEMENT.fold
+def fold_get_element(op: Operation) -> Value | None:
+    built, index = producer(op.operands[0], tfr.BUILD_LIST), number(op.operands[1])
+    if built is None or index is None or not 0 <= index < len(built.operands):
+        return None
+    return built.operands[index] if built.operands[index].type is op.result.type else None
+
+
+@tfr.GET_SHAPE.rewrite
+def ask_the_tensor(op: Operation, rewriter: Rewriter) -> Value | None:
+    cast = producer(op.operands[0], tfr.CAST)
+    if cast is None or not isinstance(cast.operands[0].type, TensorType):
+        return None
+    return rewriter.create(SHAPE_OF, cast.operands[0], result_types=op.result_types).result
+
+
+@tfr.CAST.rewrite
+def bypass_round_trip(op: Operation, rewriter: Rewriter) -> Value | None:
+    """From a tensor to `!tfr.tensor` and back to a tensor."""
+    inner, target = producer(op.operands[0], tfr.CAST), op.result.type
+    if inner is None or is_quantized(inner.result.type) or is_quantized(target):
+        return None
+    value, source = inner.operands[0], inner.operands[0].type
+    if not isinstance(source, TensorType) or not isinstance(target, TensorType):
+        return None
+    if source.element is not target.element and not is_quantized(source):
+        reshaped = rewriter.create(tfr.CAST, op.operands[0], result_types=[target.with_element(source.element)])
+        cast = tf.cast(reshaped.result, target)
+        cast.locate_at(op)
+        return rewriter.insert(cast).result
+    if source is target or (target.shape is None and all(map(_takes_any_tensor, op.result.uses))):
+        return value
+    if source.shape is None and target.shape is not None:
+        properties = {"shape": shape_attribute(target.shape)}
+        return rewriter.create(tf.ENSURE_SHAPE, value, result_types=[target], properties=properties).result
+    return None
+
+
+def _takes_any_tensor(user: Operation) -> bool:
+    """Whether an operand may get a more exact type. One of `func.return`, say, may not."""
+    return user.definition is tfr.CAST or (user.definition.dialect is tf.tf and user.spine is None)
+
+
+@tfr.CONSTANT_TENSOR.rewrite
+def make_tf_constant(op: Operation, rewriter: Rewriter) -> Value | None:
+    constant = op.operands[0].constant
+    elements = constant.elements if isinstance(constant, ArrayAttr) else (constant,)
+    scalars = [element for element in elements if isinstance(element, IntegerAttr | FloatAttr)]
+    if len(scalars) != len(elements) or len({scalar.type for scalar in scalars}) != 1:
+        return None
+    type_ = TensorType((len(scalars),) if isinstance(constant, ArrayAttr) else (), scalars[0].type)
+    return constant_tensor(rewriter, DenseElementsAttr.from_scalars(type_, scalars), op.result.type)

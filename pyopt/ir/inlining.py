@@ -1,0 +1,27 @@
+"""A dialect's say in inlining."""
+
+from __future__ import annotations
+
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import Type
+from pyopt.ir.values import Value
+
+
+class Inlining:
+    """Set as `Dialect.inlining`, this says that the dialect's ops mean the same in any region.
+
+    `allows_op` is asked of the dialect of each op in the callee, and the rest of the dialect of the call.
+    """
+
+    def allows_op(self, op: Operation) -> bool:
+        return True
+
+    def allows_call(self, call: Operation, callee: Operation) -> bool:
+        return True
+
+    def convert(self, value: Value, type_: Type) -> Operation | None:
+        """A detached op that turns an argument or result into the type that the other side has for it."""
+        return None
+
+    def adapt(self, call: Operation, op: Operation) -> None:
+        """Hand on to `op`, which has just been inlined, whatever it inherits from the call."""
