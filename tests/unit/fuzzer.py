@@ -1,0 +1,112 @@
+"""Mutates valid MLIR, and checks that pyopt answers each mutant with valid IR or a diagnostic.
+
+Usage for a long run: python tests/unit/fuzzer.py FIRST_SEED COUNT [FOLDER...]
+"""
+
+import faulthandler
+import random
+import re
+import sys
+import traceback
+
+from corpus import LIT, chunks_of, is_valid
+
+from pyopt.ir.diagnostics import PyoptError
+from pyopt.ir.limits import deep_recursion
+from pyopt.ir.verifier import verify
+from pyopt.passes.registry import BUNDLED, find_pass
+from pyopt.syntax.printer import render
+from pyopt.syntax.reader import parse
+from pyopt.syntax.spelling import PrintOptions
+
+TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|[%@^#!]?[\w$.]+|->|\s+|.', re.DOTALL)
+ODDITIES = [
+    *'(){}[]<>,:=-?*"\\\n\0é',
+    *["0", "-1", "255", "0x", "99999999999999999999", "1.0e999", "true", "unit", "index", "i0", "i1", "f32", "none"],
+    *["tensor<?xf32>", "tensor<*xi1>", "vector<[2]xi8>", "() -> ()", "loc(unknown)", "{}", "[]", '""', "%0#1", "::"],
+]
+
+
+def _kind(token):
+    return token[0] if token[0] in '%@^#!"' else re.sub(r"\d+", "0", re.sub(r"[a-z_]+", "a", token))
+
+
+def mutate(text, rng):
+    """A few small edits. Most swap a token for one of its kind, so that many mutants reach the passes."""
+    for _ in range(rng.choice([1, 1, 1, 2, 3])):
+        by_line = rng.random() < 0.3
+        parts = text.splitlines(keepends=True) if by_line else TOKEN.findall(text)
+        places = [i for i, part in enumerate(parts) if part.strip()]
+        if not places:
+            break
+        at, other, edit = rng.choice(places), rng.choice(places), rng.random()
+        if edit < 0.15:
+            del parts[at]
+        elif edit < 0.25:
+            parts.insert(at, parts[other])
+        elif by_line or edit < 0.3:
+            parts[at], parts[other] = parts[other], parts[at]
+        elif edit < 0.5:
+            parts[at] = rng.choice(ODDITIES)
+        elif edit < 0.52:
+            del parts[at:]
+        else:
+            parts[at] = rng.choice([part for part in parts if _kind(part) == _kind(parts[at])])
+        text = "".join(parts)
+    return text
+
+
+def _text(module, **options):
+    return "".join(render(module, PrintOptions(**options)))
+
+
+def make_mutant(chunks, seed):
+    """A mutant, and the passes to run on it. One in three starts from generic form, which can say more."""
+    rng = random.Random(seed)
+    text = rng.choice(chunks)
+    fitting = [name for name in BUNDLED if not name.startswith("tf") or "tf" in text]
+    passes = [*rng.sample(fitting, 2), "canonicalize"][: rng.randint(1, 3)]
+    if rng.random() < 0.33:
+        module = parse(text)
+        if not any(op.spine for op in module.walk()):
+            text = _text(module, generic=True)
+    return mutate(text, rng), passes
+
+
+def exercise(text, passes):
+    """Returns whether the text was valid. Any exception that escapes is a fault of pyopt's."""
+    try:
+        module = parse(text)
+    except PyoptError as error:
+        assert error.diagnostic.position is not None
+        return False
+    parse(_text(module, debug_info=True))
+    for name in passes:
+        try:
+            with deep_recursion():
+                find_pass(name)().run(module)
+        except PyoptError:
+            return True
+        verify(module)
+    parse(_text(module))
+    return True
+
+
+def main(first, count, *folders):
+    chunks = [text for folder in folders or [LIT] for text in chunks_of(folder) if len(text) < 6000 and is_valid(text)]
+    valid = failed = 0
+    for seed in range(int(first), int(first) + int(count)):
+        faulthandler.dump_traceback_later(60, exit=True)
+        text, passes = make_mutant(chunks, seed)
+        try:
+            valid += exercise(text, passes)
+        except Exception:
+            failed += 1
+            print(f"==== seed {seed}, passes {passes}\n{text!a}\n{traceback.format_exc(limit=-3)}", flush=True)
+    faulthandler.cancel_dump_traceback_later()
+    print(f"{count} mutants, {valid} of them valid, {failed} faults")
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,91 @@
+"""Input past a limit is refused, and input well within the limits works."""
+
+import sys
+
+import pytest
+
+from pyopt.ir import limits
+from pyopt.ir.diagnostics import ParseError
+from pyopt.passes import Pipeline
+from pyopt.passes.registry import BUNDLED, find_pass
+from pyopt.syntax.reader import parse
+
+DEEP = 100_000
+
+
+def with_attribute(text):
+    return f'"t.op"() {{a = {text}}} : () -> ()'
+
+
+def doubling(sigil, first, pair):
+    aliases = [f"{sigil}a{n + 1} = {pair.format(f'{sigil}a{n}')}" for n in range(80)]
+    return "\n".join([f"{sigil}a0 = {first}", *aliases, with_attribute(f"{sigil}a80")])
+
+
+REFUSED = {
+    "regions": ('"t.op"() ({' * DEEP, "regions are nested"),
+    "carried regions": ("t.op {\n" * DEEP, "regions are nested"),
+    "arrays": (with_attribute("[" * DEEP), "nested more than"),
+    "dictionaries": (with_attribute("{a = " * DEEP), "nested more than"),
+    "types": (with_attribute("tuple<" * DEEP), "nested more than"),
+    "function types": (with_attribute("(" * DEEP), "nested more than"),
+    "dense": (with_attribute("dense<" + "[" * DEEP), "nested more than"),
+    "locations": ('"t.op"() : () -> () loc(' + '"a"(' * DEEP, "nested more than"),
+    "affine brackets": (with_attribute("affine_map<(i) -> (" + "(" * DEEP), "nested more than"),
+    "affine chain": (with_attribute(f"affine_map<(i)[n] -> (i{' floordiv n' * 5000})>"), "nested more than"),
+    "foreign brackets": (with_attribute("#t.a<" + "[" * DEEP), "nested more than"),
+    "carried brackets": ("t.op " + "(" * DEEP, "nested more than"),
+    "alias chain": ("#a0 = 0\n" + "".join(f"#a{n + 1} = [#a{n}]\n" for n in range(5000)), "nested more than"),
+    "attribute doubling": (doubling("#", "1", "[{0}, {0}]"), "aliases written out"),
+    "type doubling": (doubling("!", "i1", "tuple<{0}, {0}>"), "aliases written out"),
+    "foreign doubling": (doubling("!", "i1", "!t.pair<{0}, {0}>"), "aliases written out"),
+    "results": ("%0:99999999999 = t.op", "at most 1000000 results"),
+    "digits": (with_attribute("9" * DEEP + " : i1000000"), "digits"),
+    "float digits": (with_attribute("1." + "3" * DEEP + " : f128"), "digits"),
+    "dimension": (with_attribute(f"tensor<{'9' * 30}xi1>"), "invalid dimension"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_refused(name):
+    text, cause = REFUSED[name]
+    with pytest.raises(ParseError, match=cause):
+        parse(text)
+
+
+def nest(opening, closing, depth):
+    body = f'{opening * depth}"t.use"(%c) : (i1) -> ()\n{closing * depth}'
+    return f"func.func @f(%c: i1) {{\n{body}return\n}}\nfunc.func @g(%c: i1) {{\ncall @f(%c) : (i1) -> ()\nreturn\n}}"
+
+
+@pytest.mark.parametrize(
+    "opening, closing",
+    [('"t.op"() ({\n', "}) : () -> ()\n"), ("t.op {\n", "}\n"), ("scf.if %c {\nt.op\n", "}\n")],
+)
+def test_deep_regions_go_through_every_pass(opening, closing):
+    before = sys.getrecursionlimit()
+    module = parse(nest(opening, closing, 480))
+    Pipeline(*[find_pass(name)() for name in BUNDLED if name not in ("symbol-privatize",)]).run(module)
+    assert '"t.use"' in str(module)
+    assert sys.getrecursionlimit() == before
+
+
+@pytest.mark.parametrize("opening, inner, closing", [("[", "@f", "]"), ("{a = ", "1 : i8", "}"), ("tuple<", "i1", ">")])
+def test_deep_attributes_print_back(opening, inner, closing):
+    depth = limits.MAX_NESTING - 5
+    text = with_attribute(opening * depth + inner + closing * depth)
+    assert text in str(parse(text))
+
+
+def test_the_widest_integers_print():
+    assert "a = -1 : i16777215" in str(parse(with_attribute("-1 : i16777215")))
+    digits = "7" * limits.MAX_DIGITS
+    assert digits in str(parse(with_attribute(digits + " : i20000")))
+
+
+@pytest.mark.parametrize(
+    "data, cause", [(b"ML\xefR\x0b\0", "bytecode"), ("module {}".encode("utf-16"), "UTF-16"), (b"\x89PNG", "character")]
+)
+def test_what_is_not_text_is_named(data, cause):
+    with pytest.raises(ParseError, match=cause):
+        parse(data)
