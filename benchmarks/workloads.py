@@ -181,7 +181,8 @@ def outlined(count):
         for n in range(count)
     )
     callees = "".join(
-        f'  func.func nested @f{n}(%x: {t}) -> {t} {{\n    %y = "tf.Neg"(%x) : ({t}) -> {t}\n    return %y : {t}\n  }}\n'
+        f"  func.func nested @f{n}(%x: {t}) -> {t} {{\n"
+        f'    %y = "tf.Neg"(%x) : ({t}) -> {t}\n    return %y : {t}\n  }}\n'
         for n in range(count)
     )
     return f"func.func @main(%0: {t}) -> {t} {{\n{body}  return %{count} : {t}\n}}\nmodule {module} {{\n{callees}}}\n"

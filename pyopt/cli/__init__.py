@@ -11,6 +11,7 @@ from typing import NoReturn
 def main() -> NoReturn:
     """Run as a process. The collector and the teardown at exit are skipped: both are slow on a large module."""
     gc.disable()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As from `timeout`: clean up as after Ctrl-C.
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:

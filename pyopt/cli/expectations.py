@@ -51,7 +51,7 @@ class Expectations:
     def see(self, diagnostic: Diagnostic) -> None:
         """One with a location of its own may be expected there, at its place in the input, or as unknown."""
         place, position = file_location(diagnostic.location), diagnostic.position
-        lines = [position and position.line, place.line if place and place.file == self.source.name else None]
+        lines = [position.line if position else None, place.line if place and place.file == self.source.name else None]
         candidates = [expected for line in dict.fromkeys(lines) for expected in self.by_line.get(line, ())]
         similar = [expected for expected in candidates if expected.pattern.search(diagnostic.message)]
         exact = [expected for expected in similar if expected.severity == diagnostic.severity]

@@ -72,4 +72,4 @@ def version(context: click.Context) -> str:
 def completion(context: click.Context) -> str:
     shell = get_completion_class(context.params["completion"])
     assert shell is not None
-    return shell(context.command, {}, "pyopt", COMPLETION_VARIABLE).source()
+    return str(shell(context.command, {}, "pyopt", COMPLETION_VARIABLE).source())

@@ -33,7 +33,8 @@ class Runner(Observer):
         if settings.mlir_timing or settings.mlir_pass_statistics or settings.mlir_debug_counter:
             self._add_reports()
         if settings.dump_pass_pipeline:
-            console.write(f"Pass Manager with {len(self.pipeline.passes)} passes:\n{self._text(self.pipeline)}\n\n")
+            text = _anchored(self.pipeline).spell("\n", "  ")
+            console.write(f"Pass Manager with {len(self.pipeline.passes)} passes:\n{text}\n\n")
 
     def _add_reports(self) -> None:
         from pyopt.workbench.reports import PassCounter, Statistics, Timing
@@ -62,16 +63,12 @@ class Runner(Observer):
             self._write_reproducer(root, pipeline, settings.mlir_generate_reproducer)
         pipeline.run(root, verify=settings.verify_each, observers=self.observers)
 
-    @staticmethod
-    def _text(pipeline: Pipeline) -> str:
-        return str(pipeline if pipeline.anchor != "any" else Pipeline(*pipeline.passes, anchor="builtin.module"))
-
     def _write_reproducer(self, root: Operation, pipeline: Pipeline, path: str) -> None:
         assert root.source is not None
         stored = root.source.foreign_resources.setdefault(_EXTERNAL, {})
         verify_each = str(self.settings.verify_each).lower()
         stored[_REPRODUCER] = {
-            "pipeline": quote(self._text(pipeline)),
+            "pipeline": quote(str(_anchored(pipeline))),
             "disable_threading": "true",
             "verify_each": verify_each,
         }
@@ -82,6 +79,10 @@ class Runner(Observer):
         finally:
             output.discard()
             del stored[_REPRODUCER]
+
+
+def _anchored(pipeline: Pipeline) -> Pipeline:
+    return pipeline if pipeline.anchor != "any" else Pipeline(*pipeline.passes, anchor="builtin.module")
 
 
 def _pipeline(settings: Settings) -> Pipeline:

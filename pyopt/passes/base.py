@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from contextvars import ContextVar
-from dataclasses import dataclass, field
-from typing import ClassVar, TypeVar
+from dataclasses import Field, dataclass, field
+from typing import Any, ClassVar, Self, TypeVar
 
 from pyopt.ir.diagnostics import Diagnostic, emit
 from pyopt.ir.operations import Operation
@@ -23,12 +23,24 @@ def option(default: T, *, help: str) -> T:
 
 @dataclass(frozen=True, kw_only=True)
 class Pass:
-    """A subclass is a frozen dataclass of its options. The first line of its docstring is its help."""
+    """A subclass is a frozen dataclass of its options, with or without the decorator.
+
+    The first line of its docstring is its help.
+    """
 
     name: ClassVar[str]
     """The flag, without dashes."""
     anchor: ClassVar[str | None] = None
     """The op that the pass runs on, or None for any op that is isolated from above."""
+
+    def __new__(cls, *arguments: Any, **options: Any) -> Self:
+        return super().__new__(cls.with_fields())
+
+    @classmethod
+    def with_fields(cls) -> type[Self]:
+        """The class, made a dataclass if it has options and its author left the decorator out."""
+        is_raw = any(isinstance(value, Field) for value in vars(cls).values())
+        return dataclass(frozen=True, kw_only=True)(cls) if is_raw else cls
 
     def run(self, op: Operation) -> bool:
         """Transform `op`, and return whether anything changed. Raise `PyoptError` if it cannot go on."""

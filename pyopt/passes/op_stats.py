@@ -20,7 +20,7 @@ class PrintOpStats(Pass):
 
     def run(self, root: Operation) -> bool:
         counts = dict(sorted(Counter(op.name for op in root.walk()).items()))
-        print(json.dumps(counts, indent=2) if self.json else _table(counts), file=sys.stderr)
+        print(json.dumps(counts, indent=2, separators=(",", " : ")) if self.json else _table(counts), file=sys.stderr)
         return False
 
 

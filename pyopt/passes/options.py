@@ -20,7 +20,7 @@ class Option(NamedTuple):
 
 
 def options_of(kind: type[Pass]) -> Iterator[Option]:
-    fields = dataclasses.fields(kind)
+    fields = dataclasses.fields(kind.with_fields())
     hints = get_type_hints(kind) if fields else {}
     for field in fields:
         default = None if field.default is dataclasses.MISSING else field.default
@@ -43,7 +43,7 @@ def make_pass(kind: type[Pass], text: str) -> Pass:
             error = PassError(f"<Pass-Options-Parser>: {problem}")
             raise error.note(f"failed to add `{kind.name}` with options `{text}`") from None
         values[option.field] = values.get(option.field, ()) + converted if isinstance(converted, tuple) else converted
-    for field in dataclasses.fields(kind):
+    for field in dataclasses.fields(kind.with_fields()):
         if field.name not in values and field.default is field.default_factory is dataclasses.MISSING:
             raise PassError(f"`{kind.name}` needs the option {field.name.replace('_', '-')}")
     return kind(**values)

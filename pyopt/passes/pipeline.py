@@ -43,8 +43,13 @@ class Pipeline:
 
     def __str__(self) -> str:
         """The text for `--pass-pipeline`."""
-        steps = [self._nested(step, self.anchor) for step in self.passes]
-        return f"{self.anchor}({','.join([spell_pass(s) if isinstance(s, Pass) else str(s) for s in steps])})"
+        return self.spell("", "")
+
+    def spell(self, line_start: str, indent: str) -> str:
+        """With `line_start` and one more `indent` for each level before each step."""
+        inner, steps = line_start + indent, [self._nested(step, self.anchor) for step in self.passes]
+        texts = [inner + (spell_pass(step) if isinstance(step, Pass) else step.spell(inner, indent)) for step in steps]
+        return f"{self.anchor}({','.join(texts)}{line_start})"
 
     def flattened(self) -> Iterator[Pass]:
         for step in self.passes:

@@ -69,7 +69,7 @@ class Builder:
     def constant(self, value: Attribute, type_: Type | None = None, dialect: Dialect | None = None) -> Value:
         """The result of a constant op. `type_` is needed only for an attribute that has none."""
         type_ = type_ or getattr(value, "type", None)
-        op = type_ and constant_op(value, type_, dialect)
+        op = constant_op(value, type_, dialect) if type_ else None
         if op is None:
             raise PassError(f"no op makes a constant of {value}", self.origin)
         if self.origin is not None:

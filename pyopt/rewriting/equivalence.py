@@ -59,7 +59,8 @@ def structure(root: Operation, describe: Callable[[Operation], Hashable] = head)
         for region in op.regions:
             blocks = _ordered(region)
             key.append(tuple([block.argument_types for block in blocks]))
-            own += [part for block in blocks for part in (block, *block.arguments)]
+            for block in blocks:
+                own += (block, *block.arguments)
         defined += own
         mentions = [number(part, len(numbers)) for part in (*op.operands, *op.successors, *own)]
         key.append((describe(op), op.next is None or op is root, len(op.operands), len(op.successors), *mentions))

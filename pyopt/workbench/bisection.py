@@ -19,9 +19,11 @@ def _single_steps(pipeline: Pipeline) -> Iterator[Pipeline]:
 
 def bisect(module: Operation, pipeline: Pipeline, probe: Probe, text: Callable[[Operation], str]) -> str:
     """A line that names the pass. Each is tried in turn, since a later one may hide the fault again."""
+    steps = list(_single_steps(pipeline))
+    if not steps:
+        raise PassError("--bisect needs passes to run")
     if not probe(text(module)):
         raise PassError(f"the command fails before any pass has run: it {probe.outcome}")
-    steps = list(_single_steps(pipeline))
     for number, step in enumerate(steps, 1):
         if step.run(module) and not probe(text(module)):
             (culprit,) = step.flattened()

@@ -30,7 +30,8 @@ def all_cuts(current: Callable[[], Operation]) -> Iterator[Cut]:
         if not _ops_at(depth, current()):
             break
         yield Cut(partial(_removable_at, depth), lambda module, sites: Remover(module).remove(op for op, _ in sites))
-    yield Cut(_bodies, _unwrap)
+    yield Cut(_bodies, partial(_unwrap, may_end_block))
+    yield Cut(_bodies, partial(_unwrap, lambda op: op.definition.is_terminator))
     yield _each(lambda op: range(len(op.successors)) if is_branch(op) and len(op.successors) > 1 else (), _take_edge)
     yield _each(
         lambda op: [i for i, r in enumerate(op.regions) if r.blocks and op.block and not op.spine], _empty_region
@@ -68,14 +69,14 @@ def _bodies(module: Operation) -> list[Site]:
     return [(op, region) for op in ops for region in op.regions if len(region.blocks) == 1]
 
 
-def _unwrap(module: Operation, sites: Sequence[Site]) -> None:
+def _unwrap(is_terminator: Callable[[Operation], bool], module: Operation, sites: Sequence[Site]) -> None:
     """Put the ops of one of its regions in the place of each op."""
     remover = Remover(module)
     for op, region in reversed(sites):
         if op.block is None:
             continue
         block, rewriter = region.entry, Rewriter.before(op)
-        last = block.last if block.last and may_end_block(block.last) else None
+        last = block.last if block.last and is_terminator(block.last) else None
         for value in (*block.arguments, *op.bindings):
             if value.uses and value.type is not UNKNOWN_TYPE:
                 value.replace_all_uses_with(remover.stand_in(value.type, op))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Callable, Iterator
 from copy import copy
 
@@ -14,6 +13,7 @@ from pyopt.passes.base import Pass
 from pyopt.passes.pipeline import Observer
 from pyopt.syntax.printer import render
 from pyopt.syntax.spelling import PrintOptions
+from pyopt.workbench.line_diff import hunks
 
 _COLOURS = {"---": "1", "+++": "1", "@": "36", "-": "31", "+": "32"}
 
@@ -33,8 +33,9 @@ class Differ(Observer):
     def after(self, pass_: Pass, op: Operation) -> None:
         name = symbol_name(op) if op.block else None
         title = pass_.name + (f" on @{name}" if name else "")
-        lines = difflib.unified_diff(self.lines, self._snapshot(op), f"before {title}", f"after {title}", lineterm="")
-        self.write("".join([self._painted(line) + "\n" for line in lines]))
+        if changes := list(hunks(self.lines, self._snapshot(op))):
+            lines = [f"--- before {title}", f"+++ after {title}", *changes]
+            self.write("".join([self._painted(line) + "\n" for line in lines]))
 
     def _painted(self, line: str) -> str:
         code = self.colour and (_COLOURS.get(line[:3]) or _COLOURS.get(line[0]))

@@ -12,14 +12,15 @@ import traceback
 from corpus import LIT, chunks_of, is_valid
 
 from pyopt.ir.diagnostics import PyoptError
-from pyopt.ir.limits import deep_recursion
 from pyopt.ir.verifier import verify
+from pyopt.passes.pipeline import Pipeline
 from pyopt.passes.registry import BUNDLED, find_pass
 from pyopt.syntax.printer import render
 from pyopt.syntax.reader import parse
 from pyopt.syntax.spelling import PrintOptions
 
 TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|[%@^#!]?[\w$.]+|->|\s+|.', re.DOTALL)
+PASSES = [name for name in BUNDLED if name != "print-op-stats"]
 ODDITIES = [
     *'(){}[]<>,:=-?*"\\\n\0é',
     *["0", "-1", "255", "0x", "99999999999999999999", "1.0e999", "true", "unit", "index", "i0", "i1", "f32", "none"],
@@ -64,7 +65,7 @@ def make_mutant(chunks, seed):
     """A mutant, and the passes to run on it. One in three starts from generic form, which can say more."""
     rng = random.Random(seed)
     text = rng.choice(chunks)
-    fitting = [name for name in BUNDLED if not name.startswith("tf") or "tf" in text]
+    fitting = [name for name in PASSES if not name.startswith("tf") or "tf" in text or "scf" in text]
     passes = [*rng.sample(fitting, 2), "canonicalize"][: rng.randint(1, 3)]
     if rng.random() < 0.33:
         module = parse(text)
@@ -83,8 +84,7 @@ def exercise(text, passes):
     parse(_text(module, debug_info=True))
     for name in passes:
         try:
-            with deep_recursion():
-                find_pass(name)().run(module)
+            Pipeline(find_pass(name)()).run(module, verify=False)
         except PyoptError:
             return True
         verify(module)

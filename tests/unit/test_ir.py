@@ -55,7 +55,8 @@ def test_a_walk_survives_erasing():
 
 def test_a_clone_shares_no_value_even_in_a_cycle():
     module = parse(
-        '"t.graph"() ({\n%a = "t.n"(%b) : (i1) -> i1\n%b = "t.n"(%a) ({ "t.u"(%b) : (i1) -> () }) : (i1) -> i1\n}) : () -> ()'
+        '"t.graph"() ({\n%a = "t.n"(%b) : (i1) -> i1\n'
+        '%b = "t.n"(%a) ({ "t.u"(%b) : (i1) -> () }) : (i1) -> i1\n}) : () -> ()'
     )
     twin = module.clone()
     assert str(twin) == str(module)

@@ -6,7 +6,7 @@ import pytest
 
 from pyopt.ir import limits
 from pyopt.ir.diagnostics import ParseError
-from pyopt.passes import Pipeline
+from pyopt.passes.pipeline import Pipeline
 from pyopt.passes.registry import BUNDLED, find_pass
 from pyopt.syntax.reader import parse
 

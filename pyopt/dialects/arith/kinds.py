@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyopt.ir.constraints import Constraint, Flags, Keyword
-from pyopt.ir.types import I1, I32, INDEX, FloatType, IntegerType, MemRefType, TensorType, Type, VectorType
+from pyopt.ir.types import I1, I32, INDEX, FloatType, IntegerType, MemRefType, ShapedType, TensorType, Type, VectorType
 
 
 def is_fixed_integer(type_: Type) -> bool:
@@ -22,7 +22,7 @@ def is_float(type_: Type) -> bool:
 
 def _like(summary: str, accepts: Callable[[Type], bool], *more: type[MemRefType]) -> Constraint:
     """A scalar, or a vector or tensor of such."""
-    containers = (VectorType, TensorType, *more)
+    containers: tuple[type[ShapedType], ...] = (VectorType, TensorType, *more)
     return Constraint(summary, lambda t: accepts(t.element if isinstance(t, containers) else t))
 
 

@@ -35,7 +35,7 @@ def fold_constant_list(op: Operation) -> Attribute | None:
 @tfr.GET_LENGTH.fold
 def fold_get_length(op: Operation) -> Attribute | None:
     built = producer(op.operands[0], tfr.BUILD_LIST)
-    return built and IntegerAttr(len(built.operands), INDEX)
+    return IntegerAttr(len(built.operands), INDEX) if built else None
 
 
 @tfr.GET_ELEMENT.fold

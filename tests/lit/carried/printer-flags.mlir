@@ -23,4 +23,4 @@ acme.func @f(%x: i32 loc("x")) {
 
 // ELIDED: %table = acme.constant dense_resource<__elided__> : tensor<3xi8>
 
-// GENERIC: error: cannot print 'acme.func' in generic form{{.*}}ask the tool that produced it
+// GENERIC: error: {{.*}}cannot print 'acme.func' in generic form{{.*}}ask the tool that produced it

@@ -8,6 +8,7 @@ from typing import Any
 from pyopt.dialects.arith import ANDI, EXTSI, EXTUI, MAXSI, MAXUI, MINSI, MINUI, ORI, SHLI, SHRSI, SHRUI, XORI
 from pyopt.dialects.arith.constants import constant_of, evaluates, number, on_unsigned, producer, scalar, unsigned
 from pyopt.ir.attributes import Attribute
+from pyopt.ir.definitions import OpDef
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
@@ -47,7 +48,7 @@ def fold_shift(op: Operation) -> Value | None:
     return op.operands[0] if number(op.operands[1]) == 0 else None
 
 
-_BOUNDS = {
+_BOUNDS: dict[OpDef, Callable[[int], tuple[int, int]]] = {
     # What leaves the other operand as it is, and what overrides it, from the type's smallest signed value.
     ANDI: lambda lowest: (-1, 0),
     ORI: lambda lowest: (0, -1),

@@ -75,7 +75,7 @@ def _recast(rewriter: Rewriter, kind: OpDef, source: Value, op: Operation) -> Va
 def extend_once(op: Operation, rewriter: Rewriter) -> Value | None:
     """ext(ext(x)) -> ext(x). After `extui` the sign bit is clear, so either kind may follow it."""
     inner = producer(op.operands[0], EXTUI) or producer(op.operands[0], op.definition)
-    return inner and _recast(rewriter, inner.definition, inner.operands[0], op)
+    return _recast(rewriter, inner.definition, inner.operands[0], op) if inner else None
 
 
 @TRUNCI.rewrite
@@ -112,7 +112,7 @@ def fold_index_round_trip(op: Operation) -> Value | None:
 def skip_extension(op: Operation, rewriter: Rewriter) -> Value | None:
     """index_cast(extsi(x)) -> index_cast(x), and likewise for unsigned."""
     inner = producer(op.operands[0], EXTSI if op.definition is INDEX_CAST else EXTUI)
-    return inner and _recast(rewriter, op.definition, inner.operands[0], op)
+    return _recast(rewriter, op.definition, inner.operands[0], op) if inner else None
 
 
 @BITCAST.fold
@@ -123,7 +123,7 @@ def fold_bitcast(op: Operation) -> Value | None:
 @BITCAST.rewrite
 def bitcast_once(op: Operation, rewriter: Rewriter) -> Value | None:
     inner = producer(op.operands[0], BITCAST)
-    return inner and _recast(rewriter, BITCAST, inner.operands[0], op)
+    return _recast(rewriter, BITCAST, inner.operands[0], op) if inner else None
 
 
 @EXTF.fold

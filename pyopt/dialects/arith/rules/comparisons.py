@@ -10,7 +10,7 @@ from pyopt.dialects.arith.constants import constant_of, elementwise, number, pro
 from pyopt.dialects.arith.kinds import FLOAT_PREDICATE, INTEGER_PREDICATE
 from pyopt.dialects.arith.rules.bits import extended_alike, negated
 from pyopt.dialects.arith.rules.casts import converted_integer
-from pyopt.ir.attributes import Attribute
+from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I1
 from pyopt.ir.values import Value
@@ -113,11 +113,10 @@ def compare_as_integers(op: Operation, rewriter: Rewriter) -> Value | None:
     bound, relation = float_math.ordered(bits, scalar(op.operands[1]).format), word[1:]
     is_whole = lowest <= bound <= highest and bound == math.trunc(bound)
     if relation not in _MIRRORED or not lowest <= bound <= highest or (relation in ("eq", "ne") and not is_whole):
-        known = constant_of(I1, _holds_ordered(word, lowest, bound))
-        return known and rewriter.constant(known)
+        return rewriter.constant(IntegerAttr(_holds_ordered(word, lowest, bound), I1))
     if not is_whole:  # The bound moves toward zero, onto an integer that is on one side of it.
         relation = ("le" if bound > 0 else "lt") if relation[0] == "l" else ("gt" if bound > 0 else "ge")
     x = cast.operands[0]
-    limit = constant_of(x.type, math.trunc(bound))
+    limit = rewriter.constant(IntegerAttr(math.trunc(bound), x.type))
     prefix = "" if relation in ("eq", "ne") else "s" if cast.definition is SITOFP else "u"
-    return limit and _compare(rewriter, prefix + relation, x, rewriter.constant(limit))
+    return _compare(rewriter, prefix + relation, x, limit)

@@ -87,7 +87,7 @@ def fold_product_with_zero(op: Operation) -> Value | None:
 def fold_double_negation(op: Operation) -> Value | None:
     """-(-x) -> x"""
     inner = producer(op.operands[0], NEGF)
-    return inner and inner.operands[0]
+    return inner.operands[0] if inner else None
 
 
 @MULF.rewrite

@@ -49,7 +49,7 @@ def drop_inputs(op: Operation, rewriter: Rewriter) -> bool | None:
     """Those that are unused, or that every iteration gets back unchanged."""
     loop, doomed = _Loop(op), set()
     for argument, initial, again in zip(loop.before.arguments, op.operands, loop.yielded, strict=True):
-        source = loop.forwarded[loop.after.arguments.index(again)] if again in loop.after.arguments else again  # type: ignore[arg-type]
+        source = loop.forwarded[loop.after.arguments.index(again)] if again in loop.after.arguments else again
         if not argument.uses or source is initial or source is argument:
             rewriter.replace_uses(argument, initial)
             doomed.add(argument.index)

@@ -1,0 +1,43 @@
+"""Runs pyopt, and finds the tools that judge it."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent.parent
+EXAMPLES = ROOT / "examples"
+PYOPT = [sys.executable, "-m", "pyopt"]
+ENVIRONMENT = os.environ | {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
+
+
+def pyopt(*arguments, text="", **options):
+    """The finished process. `text` is its standard input."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "env": ENVIRONMENT, "encoding": "utf-8"} | options
+    done = subprocess.run([*PYOPT, *arguments], input=text, timeout=120, **options)
+    assert "Traceback" not in str(done.stderr) and "internal error" not in str(done.stderr), done.stderr
+    return done
+
+
+def output(*arguments, **options):
+    """The standard output of a run that must succeed."""
+    done = pyopt(*arguments, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def failure(*arguments, **options):
+    """The standard error of a run that must fail, and print nothing."""
+    done = pyopt(*arguments, **options)
+    assert (done.returncode, done.stdout or "") == (1, ""), done.stderr
+    return done.stderr
+
+
+def tool(*names):
+    """The first of these programs that is installed. Without any, the test is skipped."""
+    found = next(filter(None, (shutil.which(name, path=ENVIRONMENT["PATH"]) for name in names)), None)
+    return found or pytest.skip(f"{names[0]} is not installed")

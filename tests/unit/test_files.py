@@ -1,0 +1,93 @@
+"""No failure loses a file, and a file is read however it was saved."""
+
+import os
+import resource
+import signal
+import subprocess
+
+import pytest
+from command import EXAMPLES, PYOPT, failure, output
+
+MODEL = EXAMPLES / "model.mlir"
+ONE_USE = "--iree-guarantee-all-funcs-one-use"
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: "\ufeff" + text,
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("  ", "\t").rstrip(),
+        lambda text: "// größe\n" + text.replace("\n", "  \n\n"),
+    ],
+)
+def test_a_file_as_users_save_it(resave, tmp_path):
+    path = tmp_path / "mödel 1.mlir"
+    path.write_bytes(resave(MODEL.read_text()).encode())
+    assert output(path, ONE_USE) == output(MODEL, ONE_USE)
+
+
+def test_the_output_may_be_the_input_and_keeps_its_mode_and_links(tmp_path):
+    path, link = tmp_path / "a.mlir", tmp_path / "link.mlir"
+    path.write_text(MODEL.read_text())
+    path.chmod(0o640)
+    link.symlink_to(path)
+    assert output(link, ONE_USE, "-o", link) == ""
+    assert path.read_text() == output(MODEL, ONE_USE)
+    assert link.is_symlink() and path.stat().st_mode & 0o777 == 0o640
+    assert sorted(tmp_path.iterdir()) == [path, link]
+
+
+@pytest.mark.parametrize("flag", [f"{ONE_USE}=max-clones=0", "--mlir-print-op-generic", "-p=x", "--split-input-file=@"])
+def test_a_failure_leaves_the_output_as_it_was(flag, tmp_path):
+    path = tmp_path / "a.mlir"
+    path.write_text(MODEL.read_text())
+    assert "error" in failure(path, flag, "-o", path)
+    assert path.read_text() == MODEL.read_text() and list(tmp_path.iterdir()) == [path]
+
+
+def test_a_write_that_runs_out_of_room(tmp_path):
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    path = tmp_path / "a.mlir"
+    path.write_text("precious")
+    assert "cannot write output file" in failure(MODEL, "-o", path, preexec_fn=limit_file_size)
+    assert path.read_text() == "precious" and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_standard_output():
+    with open("/dev/full", "w") as full:
+        assert "No space left on device" in failure(MODEL, stdout=full)
+
+
+def test_outputs_that_are_no_plain_files(tmp_path):
+    assert output(MODEL, "-o", os.devnull) == ""
+    assert output(MODEL, "-o", "/dev/stdout") == output(MODEL)
+    assert "cannot open output file" in failure(MODEL, "-o", tmp_path / "missing" / "a.mlir")
+    assert "Is a directory" in failure(MODEL, "-o", tmp_path)
+
+
+def test_a_closed_pipe_ends_quietly():
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([*PYOPT, MODEL], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (-signal.SIGPIPE, b"")
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_an_interrupt_loses_and_leaves_nothing(name, tmp_path):
+    plugin, folder = tmp_path / "stop.py", tmp_path / "out"
+    plugin.write_text(
+        "import signal, pyopt\nclass Stop(pyopt.Pass):\n    name = 'stop'\n"
+        f"    def run(self, op):\n        signal.raise_signal(signal.{name})\n"
+    )
+    folder.mkdir()
+    (folder / "a.mlir").write_text("precious")
+    command = [*PYOPT, MODEL, "--load-pass-plugin", plugin, "--stop", "-o", folder / "a.mlir"]
+    done = subprocess.run(command, capture_output=True)
+    assert (done.returncode, done.stderr.strip()) == (130, b"")
+    assert [path.read_text() for path in folder.iterdir()] == ["precious"]

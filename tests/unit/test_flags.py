@@ -1,0 +1,129 @@
+"""The command line follows mlir-opt's conventions."""
+
+import pytest
+from command import ENVIRONMENT, EXAMPLES, failure, output, pyopt
+
+SCALE = EXAMPLES / "scale.mlir"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["-canonicalize", "-cse", SCALE],
+        [SCALE, "--canonicalize=max-iterations=3 top-down", "--cse", "--verify-each=0", "--mlir-disable-threading"],
+        [SCALE, "--pass-pipeline", "builtin.module( func.func(canonicalize{top-down=false} , cse) )"],
+        ["-p=builtin.module(cse)", "-p=builtin.module(any(canonicalize,cse))", "--o", "-", "--", SCALE],
+    ],
+)
+def test_spellings_of_one_pipeline(words):
+    assert output(*words).count("arith.muli") == 1
+
+
+def test_flags_from_a_file(tmp_path):
+    (tmp_path / "flags").write_bytes(b"\xef\xbb\xbf--canonicalize\r\n--cse")
+    assert output(SCALE, f"@{tmp_path}/flags").count("arith.muli") == 1
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        (["--canonicalise"], "Unknown command line argument '--canonicalise'.  Try: 'pyopt --help'\npyopt: Did you"),
+        (["a", "b"], "Too many positional arguments specified!"),
+        (["--verify-each=yes"], "'yes' is invalid value for boolean argument! Try 0 or 1"),
+        (["-o"], "requires a value"),
+        (["no-such.mlir"], "cannot open input file 'no-such.mlir': No such file or directory"),
+        (["--canonicalize=top-dwn"], "no such option top-dwn; did you mean 'top-down'?"),
+        (["--canonicalize=max-iterations=x"], "'x' value invalid"),
+        (["--canonicalize=region-simplify=all"], "is not one of disabled, normal, aggressive"),
+        (["-p", "cse"], "expected pass pipeline to be wrapped with the anchor operation type"),
+        (["-p", "builtin.module(cse)", "--cse"], "can't be used with individual pass options"),
+        (["-p", "builtin.module(cse,,cse)"], ":1:5: error: '' does not refer to a registered pass"),
+        (["-p", "builtin.module(cse{)"], "missing closing '}'"),
+        (["-p", "builtin.module(cse cse)"], "expected ',' after parsing pipeline"),
+        (["-p", "builtin.module(cse))"], "encountered extra closing ')'"),
+        (["-p", "func.func(cse)"], "can't run 'func.func' pass manager on 'builtin.module' op"),
+        (["-p", "builtin.module(func.func(inline))"], "did you intend to nest?"),
+        (["--emit-bytecode"], "pyopt writes only text"),
+        (["--reduce=true", "--emit-filecheck"], "cannot be used together"),
+        (["--cse", "--mlir-print-ir-after=cs"], "did you mean 'cse'?"),
+        (["--run-reproducer"], "needs an input with an 'mlir_reproducer' resource"),
+    ],
+)
+def test_refusals(words, message):
+    assert message in failure(*words)
+
+
+def test_a_far_name_gets_no_suggestion():
+    assert "Did you mean" not in failure("--frobnicate")
+
+
+def test_a_pipeline_that_runs_on_nothing_warns():
+    done = pyopt(SCALE, "-p", "builtin.module(builtin.module(cse))")
+    assert done.returncode == 0 and "warning: 'builtin.module(...)' ran on nothing" in done.stderr
+
+
+def test_listings():
+    assert len(output("-h").splitlines()) < 60
+    assert "--mlir-print-ir-before PASS" in output("--help-hidden")
+    assert "max-clones=1001" in output("--list-passes")
+    assert ",tf_executor," in output("--show-dialects")
+    assert output("--version").startswith("pyopt 0.")
+
+
+def test_empty_input_and_the_implicit_module():
+    assert output() == "module {\n}\n\n"
+    assert output("--no-implicit-module", SCALE).startswith("func.func @scale")
+    assert "single top-level operation, found: 2" in failure("--no-implicit-module", text="module {}\nmodule {}")
+
+
+def test_unregistered_dialects_can_be_refused():
+    text = '"acme.op"() : () -> ()'
+    assert text in output("--allow-unregistered-dialect", text=text)
+    assert "unregistered dialect" in failure("--allow-unregistered-dialect=false", text=text)
+
+
+def test_an_error_shows_its_line_and_a_caret():
+    said = failure(text='module {\n\t"é.op"(%x) : (i1) -> ()\n}')
+    assert said.splitlines() == [
+        "<stdin>:2:10: error: use of undeclared SSA value name '%x'",
+        '        "é.op"(%x) : (i1) -> ()',
+        "               ^",
+    ]
+
+
+def test_an_error_with_a_location_also_gives_the_place_in_the_input():
+    said = failure(text='func.func @f() -> i1 {\n  return loc("model.py":7:3)\n}')
+    assert said.startswith("model.py:7:3: error: 'func.return' op")
+    assert "<stdin>:2:3: note: here in the input" in said and "note: see current operation" in said
+
+
+def test_a_failed_chunk_keeps_its_separator_and_its_line_numbers():
+    done = pyopt("--split-input-file", text="module @a {}\n// -----\n\nbad\n// -----\nmodule @c {}\n")
+    assert done.returncode == 1 and done.stderr.startswith("<stdin>:4:1: error:")
+    assert done.stdout == "module @a {\n}\n\n// -----\n// -----\nmodule @c {\n}\n\n"
+
+
+BAD_RETURN = "func.func @f() -> i1 {\n  // %s\n  return\n}"
+
+
+@pytest.mark.parametrize(
+    "comment, complaint",
+    [
+        ("expected-error @+1 {{has 0 operands}}", None),
+        ("expected-error-re @below {{has {{[[:digit:]]+}} operands}}", None),
+        ("expected-error @+1 {{h.s 0 operands}}", "was not produced"),
+        ("expected-warning @+1 {{has 0 operands}}", "'error' diagnostic emitted when expecting a 'warning'"),
+        ("expected-error {{has 0 operands}}", "unexpected error: 'func.return' op"),
+        ("expected-error-re @+1 {{{{(}}}}", "invalid regex"),
+    ],
+)
+def test_verify_diagnostics(comment, complaint):
+    done = pyopt("--verify-diagnostics", text=BAD_RETURN % comment)
+    assert done.returncode == bool(complaint)
+    assert complaint in done.stderr if complaint else done.stderr == ""
+
+
+def test_completion():
+    assert "_PYOPT_COMPLETE" in output("--completion=bash")
+    asked = {"_PYOPT_COMPLETE": "bash_complete", "COMP_WORDS": "pyopt a.mlir --symbol-", "COMP_CWORD": "2"}
+    assert output(env=ENVIRONMENT | asked).split() == ["plain,--symbol-dce", "plain,--symbol-privatize"]
