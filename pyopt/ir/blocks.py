@@ -17,7 +17,9 @@ class Block:
     __slots__ = ("arguments", "first", "last", "name", "region", "uses")
 
     def __init__(self, argument_types: Iterable[Type] = ()) -> None:
-        self.arguments = [BlockArgument(type_, self, i) for i, type_ in enumerate(argument_types)]
+        self.arguments: list[BlockArgument] = []
+        for type_ in argument_types:
+            self.add_argument(type_)
         self.region: Region | None = None
         self.first: Operation | None = None
         self.last: Operation | None = None
@@ -139,7 +141,9 @@ class Region:
             yield from op.walk()
 
     def append(self, block: Block) -> Block:
-        return self.insert(len(self.blocks), block)
+        block.region = self
+        self.blocks.append(block)
+        return block
 
     def insert(self, index: int, block: Block) -> Block:
         """Add a block that is in no region."""

@@ -65,8 +65,10 @@ class Operation:
         self.results: tuple[OpResult, ...]
         if len(result_types) == 1:
             self.results = (OpResult(result_types[0], self, 0),)
-        else:
+        elif result_types:
             self.results = tuple([OpResult(type_, self, i) for i, type_ in enumerate(result_types)])
+        else:
+            self.results = ()
         self.properties = properties
         self.attributes = attributes
         self.regions: tuple[Region, ...] = ()

@@ -1,23 +1,37 @@
-"""Checks a defined op against the constraints that its record declares."""
+"""An op's signature: its kind, types, attributes and numbers of parts, and the check of those against its record."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import cache
 
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.constraints import Constraint, Variadic
-from pyopt.ir.definitions import SEGMENT_SIZES
+from pyopt.ir.definitions import SEGMENT_SIZES, OpDef
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import Type
+from pyopt.ir.values import type_of
+
+
+def signature_key(op: Operation) -> Hashable:
+    """Equal for ops that verify and print alike. It is asked of every op, so the commonest shapes come first."""
+    operands, results = op.operands, op.results
+    if op.spine is not None:
+        return op.spine, op.properties, op.attributes, len(operands)
+    if len(results) == 1 and not (op.regions or op.successors):
+        if len(operands) == 2:
+            return op.definition, op.properties, op.attributes, results[0].type, operands[0].type, operands[1].type
+        if not operands:
+            return op.definition, op.properties, op.attributes, results[0].type
+    head = op.definition, op.properties, op.attributes, len(op.regions), len(op.successors), len(operands)
+    return head + tuple(map(type_of, operands + results))
 
 
 def check_signature(op: Operation) -> None:
     """Check all that depends only on the op's types, properties, and numbers of parts."""
     definition = op.definition
-    _check_count(op, "region", len(op.regions), [name.endswith("*") for name in definition.regions])
-    _check_count(op, "result", len(op.results), [c.variadic for c in definition.results.values()])
-    _check_count(op, "successor", len(op.successors), [name.endswith("*") for name in definition.successors])
-    _check_count(op, "operand", len(op.operands), [c.variadic for c in definition.operands.values()])
+    if problem := _count_problem(definition, len(op.regions), len(op.results), len(op.successors), len(op.operands)):
+        raise op.error(problem)
     for name, spec in definition.properties.items():
         value = op.properties.get(name)
         if value is None:
@@ -40,16 +54,24 @@ def check_signature(op: Operation) -> None:
         check(op)
 
 
-def _check_count(op: Operation, noun: str, count: int, variadic: list[bool]) -> None:
-    least = variadic.count(False)
-    if any(variadic):
-        if count < least:
-            raise op.error(f"expected {least} or more {noun}s, but found {count}")
-    elif count != least:
-        if least > 1:
-            raise op.error(f"expected {least} {noun}s, but found {count}")
+@cache
+def _count_problem(definition: OpDef, *counts: int) -> str | None:
+    """What is wrong with so many regions, results, successors and operands."""
+    kinds = {
+        "region": [name.endswith("*") for name in definition.regions],
+        "result": [constraint.variadic for constraint in definition.results.values()],
+        "successor": [name.endswith("*") for name in definition.successors],
+        "operand": [constraint.variadic for constraint in definition.operands.values()],
+    }
+    for count, (noun, variadic) in zip(counts, kinds.items(), strict=True):
+        least = variadic.count(False)
+        if count == least or (count > least and any(variadic)):
+            continue
+        if any(variadic) or least > 1:
+            return f"expected {least}{' or more' * any(variadic)} {noun}s, but found {count}"
         one = "a single operand" if noun == "operand" else f"one {noun}"
-        raise op.error(f"requires {one}" if least else f"requires zero {noun}s")
+        return f"requires {one}" if least else f"requires zero {noun}s"
+    return None
 
 
 def _check_segments(op: Operation) -> None:

@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+import os
 import re
 from bisect import bisect_right
-from functools import cached_property
+from functools import cached_property, partial
 
 from pyopt.ir.interned import Interned
 from pyopt.ir.locations import FileLocation
 from pyopt.ir.strings import to_bytes
+
+
+def read_text(file: str | os.PathLike[str] | int) -> str:
+    """The string grows in place, so that a file of weights is never in memory both as bytes and as text."""
+    text = ""
+    with open(file, encoding="utf-8", errors="surrogateescape", newline="") as stream:
+        for piece in iter(partial(stream.read, 1 << 20), ""):
+            text += piece
+    return text
 
 
 class Source:

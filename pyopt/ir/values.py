@@ -113,7 +113,9 @@ class BlockArgument(Argument):
     __match_args__ = ("block", "index")
 
     def __init__(self, type_: Type, block: Block, index: int, location: Location = UNKNOWN_LOCATION) -> None:
-        super().__init__(type_)
+        self.type = type_
+        self.name = None
+        self.uses = {}
         self.block = block
         self.index = index
         self.origin = location

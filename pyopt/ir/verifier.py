@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Hashable
 
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.blocks import Block, Region
@@ -11,10 +11,10 @@ from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.dominance import dominator_tree
 from pyopt.ir.limits import MAX_REGION_DEPTH, deep_recursion
 from pyopt.ir.operations import Operation
-from pyopt.ir.signatures import check_signature
+from pyopt.ir.signatures import check_signature, signature_key
 from pyopt.ir.spine import EMBEDDED, LEADING_SYMBOL, Hole
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, SymbolTables, symbol_name
-from pyopt.ir.values import Binding, Value, type_of
+from pyopt.ir.values import Binding, Value
 
 _CARRIED_PROPERTIES = {SYMBOL_NAME, VISIBILITY, EMBEDDED, LEADING_SYMBOL}
 
@@ -30,7 +30,7 @@ def verify(op: Operation, *, symbol_uses: bool = True) -> None:
 
 class _Verifier:
     def __init__(self) -> None:
-        self.checked: set[tuple[Any, ...]] = set()
+        self.checked: set[Hashable] = set()
         """The signatures found valid so far."""
         self.visible: set[Value] = set()
         """The values that dominate the current op."""
@@ -58,23 +58,16 @@ class _Verifier:
             definition, operands, results = op.definition, op.operands, op.results
             if not visible.issuperset(operands) and self.misplaced_use is None:
                 self.misplaced_use = _misplaced_use(op, visible)
-            if op.spine is not None:
-                key: tuple[Any, ...] = (op.spine, op.properties, op.attributes, len(operands))
-                if key not in checked:
-                    _check_carried(op)
-                    checked.add(key)
-            elif definition.defined:
-                key = (definition, op.properties, op.attributes, len(op.regions), len(op.successors))
-                key = (*key, len(operands), *map(type_of, operands + results))
-                if key not in checked:
-                    check_signature(op)
-                    checked.add(key)
-            if op.successors or definition.is_terminator:
+            if (definition.defined or op.spine) and (key := signature_key(op)) not in checked:
+                (_check_carried if op.spine else check_signature)(op)
+                checked.add(key)
+            if op.successors or (definition.is_terminator and op.next):
                 _check_terminator(op)
             if definition.parents:
                 _check_parent(op)
-            for check in definition.checks:
-                check(op)
+            if definition.checks:
+                for check in definition.checks:
+                    check(op)
             if definition.symbol_checks and op.spine is None:
                 self.symbol_users.append(op)
             if op.regions:
@@ -92,12 +85,14 @@ class _Verifier:
             raise op.error(f"has regions nested more than {MAX_REGION_DEPTH} deep")
         if definition.is_isolated:
             self.visible = set()
-        self.visible.update(op.bindings)
+        if op.bindings:
+            self.visible.update(op.bindings)
         for index, region in enumerate(op.regions):
             if region.blocks:
                 _check_blocks(op, region, index)
                 self.region(op, region)
-        self.visible.difference_update(op.bindings)
+        if op.bindings:
+            outer.difference_update(op.bindings)
         self.visible = outer
         self.depth -= 1
         if definition.is_symbol_table:
@@ -112,8 +107,11 @@ class _Verifier:
             return
         block = region.blocks[0]
         if not definition.defined or definition.has(Trait.GRAPH_REGIONS):
-            for inner in block:
-                visible.update(inner.results)
+            inner = block.first
+            while inner is not None:
+                if inner.results:
+                    visible.update(inner.results)
+                inner = inner.next
         visible.difference_update(self.block(block))
 
     def block(self, block: Block) -> list[Value]:
@@ -219,7 +217,7 @@ def _check_parent(op: Operation) -> None:
 
 def _check_blocks(op: Operation, region: Region, index: int) -> None:
     definition = op.definition
-    if region.entry.uses:
+    if region.blocks[0].uses:
         raise VerifyError("entry block of region may not have predecessors", op)
     if len(region.blocks) > 1 and definition.has(Trait.SINGLE_BLOCK | Trait.GRAPH_REGIONS):
         raise op.error(f"expects region #{index} to have 0 or 1 blocks")

@@ -10,7 +10,8 @@ from pyopt.ir.diagnostics import ParseError
 from pyopt.ir.locations import Location
 from pyopt.ir.operations import Operation
 from pyopt.ir.registry import lookup
-from pyopt.ir.values import Argument, OpResult, type_of
+from pyopt.ir.types import Type
+from pyopt.ir.values import Argument, OpResult, Value, type_of
 from pyopt.syntax.drafts import Draft, Label, LaterLocation, Parameter, RegionDraft, naming_problem
 from pyopt.syntax.outline import Statements
 from pyopt.syntax.scanner import Scanner
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 class Frame:
     """A region being assembled."""
+
+    __slots__ = ("draft", "homes", "labels", "region", "statements", "symbol_candidates")
 
     def __init__(self, region: Region, statements: Statements, draft: Draft | None) -> None:
         self.region = region
@@ -74,6 +77,8 @@ class Assembler:
         visible, defined, awaited = scopes.visible, scopes.defined, scopes.awaited
         self.frames.append(frame)
         draft: Any
+        operands: tuple[Value, ...]
+        types: tuple[Type, ...]
         for draft, names, offset, bodies, given in frame.statements:
             location = None if given is None else self.location(given, offset)
             if not draft.is_plain or block is None:
@@ -89,8 +94,14 @@ class Assembler:
                 continue
             # What the calls above do, spelled out for an op with only operands and one result.
             try:
-                operands = tuple([visible[names[slot]] for slot in draft.operands])
-                if draft.spine is None and tuple(map(type_of, operands)) != draft.operand_types:
+                slots = draft.operands
+                if len(slots) == 2:
+                    operands = a, b = visible[names[slots[0]]], visible[names[slots[1]]]
+                    types = a.type, b.type
+                else:
+                    operands = tuple([visible[names[slot]] for slot in slots]) if slots else ()
+                    types = tuple(map(type_of, operands)) if slots else ()
+                if types != draft.operand_types and draft.spine is None:
                     operands = self._operands(draft, names, offset)
             except KeyError:
                 operands = self._operands(draft, names, offset)
@@ -119,6 +130,7 @@ class Assembler:
                     result.name = name
                     defined.append(name)
         self.frames.pop()
+        frame.statements.clear()  # Their memory then serves for the IR that follows.
         for label, (target, offset) in frame.labels.items():
             if target.region is None:
                 self.scanner.fail("reference to an undefined block", self.source.text.find(label, offset))
@@ -138,7 +150,7 @@ class Assembler:
         location: Location | None,
         block: Block,
     ) -> Operation:
-        operands = () if draft.may_bind else self._operands(draft, names, offset)
+        operands = () if draft.may_bind or not draft.operands else self._operands(draft, names, offset)
         op = Operation(
             draft.definition,
             operands,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from pyopt.ir.attributes import DictionaryAttr, SymbolRefAttr
 from pyopt.ir.interned import Speller
@@ -25,35 +25,42 @@ Piece = str | int | RegionPiece
 """A number stands for a name: the operands', then the successors', then each binding's and its location."""
 
 
+class Stretch:
+    """The text up to a region, or to the end: `parts` has a gap at each odd index, for the name numbered in `order`."""
+
+    __slots__ = ("order", "parts", "region")
+
+    def __init__(self) -> None:
+        self.parts = [""]
+        self.order: list[int] = []
+        self.region: int | None = None
+
+
 class Layout:
-    """`first` is a `str.format` template, and so is the text that follows each region in `rest`."""
+    __slots__ = ("is_generic", "line", "stretches")
 
-    __slots__ = ("first", "is_generic", "is_line", "rest")
-
-    def __init__(self, pieces: Iterable[Piece], *, is_generic: bool = False) -> None:
-        text = ""
-        stretches: list[str] = []
-        regions: list[int] = []
+    def __init__(self, op: Operation, pieces: Iterable[Piece], *, is_generic: bool = False) -> None:
+        last = Stretch()
+        self.stretches = [last]
+        self.is_generic = is_generic
         for piece in pieces:
             if type(piece) is str:
-                text += piece.replace("{", "{{").replace("}", "}}")
+                last.parts[-1] += piece
+            elif type(piece) is int:
+                last.parts += ("", "")
+                last.order.append(piece)
             elif isinstance(piece, RegionPiece):
-                regions.append(piece.index)
-                stretches.append(text)
-                text = ""
-            else:
-                text += f"{{{piece}}}"
-        self.first, *others = *stretches, text
-        self.rest = list(zip(regions, others, strict=True)) if regions else []
-        self.is_generic = is_generic
-        self.is_line = not regions and "\n" not in text
+                last.region = piece.index
+                self.stretches.append(last := Stretch())
+        is_simple = len(self.stretches) == 1 and last.order == [*range(len(op.operands))]
+        self.line = last.parts if is_simple and not (op.spine and "\n" in "".join(last.parts)) else None
+        """The parts, if the op is one line whose gaps are its operands in order."""
 
 
-def _listed(items: Iterable[Piece]) -> list[Piece]:
-    pieces: list[Piece] = []
-    for item in items:
-        pieces += (", ", item)
-    return pieces[1:]
+def _listed(items: Sequence[Piece]) -> list[Piece]:
+    pieces: list[Piece] = [", "] * (2 * len(items) - 1)
+    pieces[::2] = items
+    return pieces
 
 
 def spell_attributes(op: Operation, p: Speller, leave_out: Collection[str] = (), *, keyword: bool = False) -> str:
@@ -66,17 +73,17 @@ def spell_attributes(op: Operation, p: Speller, leave_out: Collection[str] = (),
 
 def generic_layout(op: Operation, p: Speller) -> Layout:
     count = len(op.operands)
-    pieces: list[Piece] = [quote(op.name), "(", *_listed(range(count)), ")"]
+    pieces: list[Piece] = [quote(op.name) + "(", *_listed(range(count)), ")"]
     if op.successors:
         pieces += ["[", *_listed(range(count, count + len(op.successors))), "]"]
     if op.properties:
         pieces.append(f" <{p(op.properties.get(BARE_PROPERTIES, op.properties))}>")
     if op.regions:
-        pieces += [" (", *_listed(map(RegionPiece, range(len(op.regions)))), ")"]
+        pieces += [" (", *_listed([*map(RegionPiece, range(len(op.regions)))]), ")"]
     if op.attributes:
         pieces.append(f" {p(op.attributes)}")
     pieces.append(f" : ({p.join(op.operand_types)}) -> {spell_results(op.result_types, p)}")
-    return Layout(pieces, is_generic=True)
+    return Layout(op, pieces, is_generic=True)
 
 
 def carried_layout(op: Operation, p: Speller) -> Layout:
@@ -112,4 +119,4 @@ def carried_layout(op: Operation, p: Speller) -> Layout:
             case Hole.SYMBOL:
                 name = symbol_name(op)
                 pieces.append(p(op.properties[LEADING_SYMBOL] if name is None else SymbolRefAttr(name)))
-    return Layout(pieces)
+    return Layout(op, pieces)

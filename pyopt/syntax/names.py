@@ -54,7 +54,15 @@ class Names:
                         self._number = max(self._number, int(value.name) + 1)
 
     def _inside(self, op: Operation) -> None:
-        outside = self._enter()
+        if op.bindings:
+            outside = self._enter()
+            self._bindings(op)
+            self._regions(op)
+            self._leave(outside)
+        else:
+            self._regions(op)
+
+    def _bindings(self, op: Operation) -> None:
         for binding in dict.fromkeys(op.bindings):
             if binding.tied is not None:
                 self.values[binding] = self.values[op.operands[binding.tied]]
@@ -62,12 +70,13 @@ class Names:
                 self.values[binding] = f"%{binding.name}"  # A declaration's names may be part of its meaning.
             else:
                 self._entry_argument(binding, is_carried=True)
+
+    def _regions(self, op: Operation) -> None:
         for region in reversed(op.regions):
             before = self._enter()
             for inner in reversed(self._region(region, op.spine is not None)):
                 self._inside(inner)
             self._leave(before)
-        self._leave(outside)
 
     def _enter(self) -> tuple[int, int, int, int]:
         return self._number, self._argument, self._conflict, len(self._used)
@@ -75,14 +84,17 @@ class Names:
     def _leave(self, state: tuple[int, int, int, int]) -> None:
         if not self._generic:
             self._number, self._argument, self._conflict = state[:3]
-        for _ in range(len(self._used) - state[3]):
+        while len(self._used) > state[3]:
             self._used.popitem()
 
     def _region(self, region: Region, is_carried: bool) -> list[Operation]:
         """Name what is directly in the region, and return the ops that have more inside."""
         values, plain = self.values, not self._keep
         holders: list[Operation] = []
-        self._labels(region)
+        if plain and len(region.blocks) == 1:
+            self.blocks[region.blocks[0]] = "^bb0"
+        else:
+            self._labels(region)
         for position, block in enumerate(region.blocks):
             for argument in block.arguments:
                 if position == 0:
@@ -93,11 +105,13 @@ class Names:
             while op is not None:
                 results = op.results
                 if results:
-                    if len(results) == 1 and plain and op.spine is None and op.definition.name_hints is None:
+                    if len(results) > 1 or not plain or op.spine is not None:
+                        self._results(op)
+                    elif (hints := op.definition.name_hints) and not self._generic:
+                        values[results[0]] = self._name(next(iter(hints(op)), None))
+                    else:
                         values[results[0]] = f"%{self._number}"
                         self._number += 1
-                    else:
-                        self._results(op)
                 if op.regions or op.bindings:
                     holders.append(op)
                 op = op.next
@@ -149,7 +163,7 @@ class Names:
         if not hint or (self._keep and hint.isdigit() and hint in used):
             self._number += 1
             return f"%{self._number - 1}"
-        if not _is_clean(hint) and not (self._keep and hint.isdigit()):
+        if not (hint.isidentifier() and hint.isascii()) and not _is_clean(hint) and not (self._keep and hint.isdigit()):
             hint = _sanitize(hint)
         name = hint
         while name in used:

@@ -29,6 +29,8 @@ Statements = list[Statement]
 class _Span:
     """A region that has been read: the offsets of its braces, and what is between them."""
 
+    __slots__ = ("end", "opening", "start", "statements")
+
     def __init__(self, start: int, end: int, statements: Statements, opening: Opening) -> None:
         self.start = start
         self.end = end
@@ -84,13 +86,13 @@ class Outliner:
                     position = following.end()
                     continue
             scanner.position = position
-            if statement := self._statement(dialect, memo):
+            if statement := self._statement(dialect, memo, next_statement):
                 statements.append(statement)
             position = scanner.position
         scanner.position = position
         return statements
 
-    def _statement(self, dialect: str, memo: Memo) -> Statement | None:
+    def _statement(self, dialect: str, memo: Memo, next_statement: boundaries.Matcher) -> Statement | None:
         scanner, text = self.scanner, self.text
         start = scanner.position
         if text[start] in "#!{" and self.depth == 0:
@@ -113,11 +115,14 @@ class Outliner:
                 continue
             if entry is None:
                 break
-            scanner.advance_to(end)
-            location = None if isinstance(entry, Label) else scanner.location()
-            if not boundaries.next_statement(dialect == IN_CARRIED)(text, scanner.position):
+            location, following = None, next_statement(text, end)
+            if following is None and not isinstance(entry, Label):
+                scanner.advance_to(end)
+                location, following = scanner.location(), next_statement(text, scanner.position)
+            if following is None:
                 break
-            return entry, names, start, [span.statements for span in spans], location
+            scanner.position = following.end()
+            return entry, names, start, [span.statements for span in spans] if spans else (), location
         scanner.position = start
         return self._parse(dialect, memo, spans)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from pyopt.ir.attributes import DictionaryAttr
@@ -11,6 +11,7 @@ from pyopt.ir.diagnostics import PrintError, VerifyError
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.locations import Location
 from pyopt.ir.operations import Operation
+from pyopt.ir.signatures import signature_key
 from pyopt.ir.types import Type, spell_results
 from pyopt.ir.values import Argument, Value, type_of
 from pyopt.ir.verifier import verify
@@ -66,7 +67,7 @@ class Printer:
         self._valid = valid
         self._generic = options.generic or not valid
         self._default_dialect = "builtin"
-        self._layouts: dict[str, dict[tuple[Any, ...], Layout | None]] = {}
+        self._layouts: dict[str, dict[Hashable, Layout | None]] = {}
         scope = root
         while not scope.definition.is_isolated and (parent := scope.parent_op):
             scope = parent
@@ -112,7 +113,7 @@ class Printer:
     def generic(self, op: Operation) -> None:
         """Write `op` in generic form, without its results and location."""
         layouts = self._layouts.setdefault("generic form", {})
-        key = _key(op)
+        key = signature_key(op)
         layout = layouts.get(key)
         if layout is None:
             layout = layouts[key] = generic_layout(op, self.spell)
@@ -147,7 +148,7 @@ class Printer:
 
     def _header(self, block: Block, order: dict[Block, int]) -> None:
         arguments = f"({', '.join(map(self.argument, block.arguments))})" if block.arguments else ""
-        sources = [self.label(b) for b in sorted(block.predecessors, key=lambda b: order.get(b, 0))]
+        sources = [*map(self.label, sorted(block.predecessors, key=lambda b: order.get(b, 0)))] if block.uses else []
         if len(sources) > 1:
             comment = f"  // {len(sources)} preds: {', '.join(sources)}"
         else:
@@ -160,14 +161,16 @@ class Printer:
         name_of, debug_info = names.__getitem__, self.options.debug_info
         layouts = self._layouts.setdefault(self._default_dialect, {})
         while op is not stop and op is not None:
-            results, key = op.results, _key(op)
+            results, key = op.results, signature_key(op)
             try:
                 layout = layouts[key]
             except KeyError:
                 layout = layouts[key] = self._layout(op)
             head = f"{indent}{name_of(results[0]) if len(results) == 1 else heads[op]} = " if results else indent
-            if layout is not None and layout.is_line and not (op.successors or op.bindings or debug_info):
-                write(f"{head}{layout.first.format(*map(name_of, op.operands))}\n")
+            if layout is not None and (line := layout.line) and not debug_info:
+                if op.operands:
+                    line[1::2] = map(name_of, op.operands)
+                write(f"{head}{''.join(line)}\n")
             else:
                 write(head)
                 if layout is not None:
@@ -198,7 +201,7 @@ class Printer:
             if definition.print:
                 return None
             if definition.syntax is not None:
-                return Layout([self._short_name(op), *format_of(definition).pieces(op, self.spell)])
+                return Layout(op, [self._short_name(op), *format_of(definition).pieces(op, self.spell)])
         return generic_layout(op, self.spell)
 
     def _short_name(self, op: Operation) -> str:
@@ -206,31 +209,20 @@ class Printer:
         return rest if dialect == self._default_dialect and "." not in rest else op.name
 
     def _lay_out(self, op: Operation, layout: Layout) -> None:
-        names = [*map(self.value, op.operands), *map(self.label, op.successors)]
+        names = [*map(self._names.values.__getitem__, op.operands)]
+        if op.successors:
+            names += map(self.label, op.successors)
         for binding in op.bindings:
             shown = self.options.debug_info and not isinstance(binding.origin, tuple)
             names += (self.value(binding), f" {binding.location.spell(self.spell)}" if shown else "")
-        line_break = "\n" if layout.is_generic or op.spine is None else "\n" + self.indent
-        self.write(layout.first.format(*names).replace("\n", line_break))
-        for index, after in layout.rest:
-            region = op.regions[index]
-            self.region(region, empty_block=layout.is_generic, terminator=layout.is_generic or _says_more(op, region))
-            self.write(after.format(*names).replace("\n", line_break))
-
-
-def _key(op: Operation) -> tuple[Any, ...]:
-    """All that an op's layout depends on."""
-    if op.spine is not None:
-        return op.spine, op.properties
-    return (
-        op.definition,
-        op.properties,
-        op.attributes,
-        len(op.regions),
-        len(op.successors),
-        len(op.operands),
-        *map(type_of, op.operands + op.results),
-    )
+        for stretch in layout.stretches:
+            if stretch.order:
+                stretch.parts[1::2] = [names[index] for index in stretch.order]
+            text = "".join(stretch.parts)
+            self.write(text if op.spine is None else text.replace("\n", "\n" + self.indent))
+            if stretch.region is not None:
+                region, is_generic = op.regions[stretch.region], layout.is_generic
+                self.region(region, empty_block=is_generic, terminator=is_generic or _says_more(op, region))
 
 
 def _says_more(op: Operation, region: Region) -> bool:

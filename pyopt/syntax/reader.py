@@ -8,7 +8,7 @@ from pyopt.ir import verifier
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.operations import Operation
-from pyopt.ir.source import Source
+from pyopt.ir.source import Source, read_text
 from pyopt.ir.strings import from_bytes
 from pyopt.syntax.assembler import Assembler
 from pyopt.syntax.file_scope import FileScope, current_file
@@ -29,8 +29,7 @@ def parse(text: str | bytes, name: str = "<string>", *, verify: bool = True) -> 
 
 
 def parse_file(path: str | os.PathLike[str], *, verify: bool = True) -> Operation:
-    with open(path, encoding="utf-8", errors="surrogateescape") as file:
-        return parse(file.read(), os.fspath(path), verify=verify)
+    return parse(read_text(path), os.fspath(path), verify=verify)
 
 
 def read(
@@ -56,11 +55,11 @@ def read(
     try:
         with deep_recursion():
             statements = Outliner(scanner, memo=memo, allow_unregistered=allow_unregistered).file()
+            count = len(statements)
             Assembler(scanner).fill(module, statements)
     finally:
         current_file.reset(token)
-    count, root = len(statements), module
-    statements.clear()
+    root = module
     only = module.body.first if count == 1 else None
     if only is not None and (only.name == "builtin.module" or not implicit_module):
         root = only

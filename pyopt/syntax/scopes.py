@@ -72,8 +72,9 @@ class ValueScopes:
     def define_group(self, name: str, values: tuple[Value, ...], offset: int) -> None:
         if "#" in name:
             self.fail("result number not allowed in a definition", offset, name)
-        for index, value in enumerate(values):
-            self.define(f"{name}#{index}" if index else name, value, offset)
+        self.define(name, values[0], offset)
+        for index in range(1, len(values)):
+            self.define(f"{name}#{index}", values[index], offset)
 
     def _shadow(self, name: str, value: Value, offset: int) -> None:
         """A name may be defined again only inside a carried op, and only if that settles all its uses there."""
