@@ -36,6 +36,8 @@ class Hole(Enum):
     VISIBILITY = auto()
     SYMBOL = auto()
 
+    __hash__ = object.__hash__  # That of `Enum` is a call into Python.
+
 
 class Embedded(Attribute):
     items: tuple[Interned, ...]

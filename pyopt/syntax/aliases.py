@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Hashable
 
 from pyopt.ir.affine import AffineMapAttr, AffineSetAttr
 from pyopt.ir.attributes import UNIT, DictionaryAttr, DistinctAttr
@@ -12,6 +13,7 @@ from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned
 from pyopt.ir.locations import UNKNOWN_LOCATION, Location, NameLocation
 from pyopt.ir.opaque import Aliased, OpaqueAttr, OpaqueType
 from pyopt.ir.operations import Operation
+from pyopt.ir.signatures import signature_key
 from pyopt.ir.types import TupleType, Type
 
 _NUMBERED = r"(map|set|loc|distinct|tuple|attr|type)[0-9]*"
@@ -33,6 +35,7 @@ class Aliases:
         self._wanted: dict[Interned, str] = {}
         self._early: set[Interned] = set()
         """What must be defined before the ops: all but the locations that only trail them."""
+        self._signatures: set[Hashable] = set()
         self._operation(root)
         self.names: dict[Interned, str] = {}
         """With sigils, in the order of definition."""
@@ -72,20 +75,24 @@ class Aliases:
             self._visit(signature)
 
     def _regions(self, op: Operation, is_generic: bool) -> None:
+        seen = self._signatures
         for binding in op.bindings if self._debug_info else ():
             if not isinstance(binding.origin, tuple):
                 self._visit(binding.location)
         for region in op.regions:
             for position, block in enumerate(region.blocks):
-                hidden = not (position or is_generic or op.spine or op.definition.has(Trait.CALLABLE))
                 for argument in block.arguments:
-                    if argument.type.flags & MAY_HAVE_ALIAS:
+                    if argument.type.flags & MAY_HAVE_ALIAS and argument.type not in self._early:
                         self._visit(argument.type)
-                    if self._debug_info and not hidden:
+                    if self._debug_info and (position or is_generic or op.spine or op.definition.has(Trait.CALLABLE)):
                         self._visit(argument.location)
                 inner = block.first
                 while inner is not None:
-                    self._operation(inner)
+                    if inner.regions or self._debug_info:
+                        self._operation(inner)
+                    elif (key := signature_key(inner)) not in seen:
+                        self._operation(inner)
+                        seen.add(key)
                     inner = inner.next
 
     def _types(self, op: Operation) -> None:

@@ -33,7 +33,8 @@ class Frame:
         """That of the op that holds the region."""
         self.labels: dict[str, tuple[Block, int]] = {}
         """Each block that has been named, and the offset of the first statement to name it."""
-        self.symbol_candidates: list[tuple[Operation, Any]] = []
+        self.symbol_candidates: list[tuple[Operation, bool]] = []
+        """Each carried op that may define a symbol, and whether it surely does."""
         self.homes: dict[str, str | None] | None = None
         """The label of the block that defines each value, worked out only if a carried op asks."""
 
@@ -81,6 +82,8 @@ class Assembler:
         types: tuple[Type, ...]
         for draft, names, offset, bodies, given in frame.statements:
             location = None if given is None else self.location(given, offset)
+            if block is None and draft.is_plain:
+                block = frame.region.append(Block())
             if not draft.is_plain or block is None:
                 if isinstance(draft, Label):
                     block = self._label(frame, draft, names, offset)
@@ -88,7 +91,7 @@ class Assembler:
                     block = block or frame.region.append(Block())
                     op = self._operation(draft, names, offset, bodies, location, block)
                     first = 0
-                    for name, size in zip(names, draft.result_groups, strict=False):
+                    for name, size in zip(names, draft.result_groups, strict=False) if op.results else ():
                         scopes.define_group(name, op.results[first : first + size], offset)
                         first += size
                 continue
@@ -138,8 +141,8 @@ class Assembler:
             self.carried.settle_symbols(frame)
 
     def _operands(self, draft: Draft, names: list[str], offset: int) -> tuple[Any, ...]:
-        typed = zip(draft.operands, draft.operand_types, strict=True)
-        return tuple([self.scopes.use(names[slot], type_, offset) for slot, type_ in typed])
+        use, types = self.scopes.use, draft.operand_types
+        return tuple([use(names[slot], types[index], offset) for index, slot in enumerate(draft.operands)])
 
     def _operation(
         self,
@@ -166,12 +169,12 @@ class Assembler:
             labels = self.frames[-1].labels
             op.set_successors([labels.setdefault(label, (Block(), offset))[0] for label in draft.successors])
         if draft.regions:
-            op.set_regions([Region() for _ in draft.regions])
+            op.set_regions([Region() for _ in draft.regions] if len(draft.regions) > 1 else (Region(),))
         if draft.spine is not None:
             self.carried.complete(op, draft, names, bodies)
         else:
-            for region, region_draft in zip(op.regions, draft.regions, strict=True):
-                self.region(op, region, draft, region_draft, names, bodies)
+            for index, region in enumerate(op.regions):
+                self.region(op, region, draft, draft.regions[index], names, bodies)
         if draft.late_results:
             op.results = tuple([OpResult(type_, op, index) for index, type_ in enumerate(draft.late_results(op))])
             if problem := naming_problem(sum(draft.result_groups), len(op.results)):
@@ -189,9 +192,8 @@ class Assembler:
     ) -> None:
         mark = len(self.scopes.defined)
         statements = bodies[region_draft.slot.index] if region_draft.slot else []
-        has_label = bool(statements) and isinstance(statements[0][0], Label)
         block = None
-        if region_draft.parameters and has_label:
+        if region_draft.parameters and statements and isinstance(statements[0][0], Label):
             self.scanner.fail("invalid block name in region with named arguments", statements[0][2])
         if region_draft.parameters or region_draft.wraps or (region_draft.ensure_block and not statements):
             block = region.append(Block())
@@ -199,14 +201,16 @@ class Assembler:
         if region_draft.wraps and block:
             inner = self._operation(region_draft.wraps, names, op.offset, bodies, op.given_location, block)
             _terminate(op, block, inner.results)
-        self._statements(Frame(region, statements, draft), block)
+        if statements:
+            self._statements(Frame(region, statements, draft), block)
         if region_draft.if_empty and region_draft.slot and not region.blocks:
             raise ParseError(f"custom op '{op.name}' {region_draft.if_empty}", op)
         if region_draft.implicit_terminator:
             last = region.blocks[-1].last
             if last is None or not last.definition.is_terminator:
                 _terminate(op, region.blocks[-1], ())
-        self.scopes.leave(mark)
+        if len(self.scopes.defined) > mark:
+            self.scopes.leave(mark)
 
     def _label(self, frame: Frame, label: Label, names: list[str], offset: int) -> Block:
         block = frame.labels.setdefault(label.name, (Block(), offset))[0]
@@ -227,7 +231,7 @@ class Assembler:
         self, argument: Argument, name: str, location: Location | LaterLocation | None, offset: int
     ) -> None:
         argument.origin = (self.source, offset, name)
-        self.scopes.define_group(name, (argument,), offset)
+        self.scopes.define(name, argument, offset)
         if location is not None:
             argument.origin = self.location(location, offset)
 

@@ -51,4 +51,10 @@ def opens_region(text: str, position: int) -> bool:
     """Whether the brace in a carried op opens a region, and not a dictionary, `{%a, %b}` or `{@a, @b}`."""
     if holds_nothing(text, position) or text[max(position - 40, 0) : position].rstrip().endswith("attributes"):
         return False
-    return compiled(rf"\{{{SPACE}(?:{_op_start(True)}|\}})").match(text, position) is not None
+    return statements_follow()(text, position + 1) is not None
+
+
+@cache
+def statements_follow() -> Matcher:
+    """Matches just after a carried op's brace, if a statement or the closing brace is next."""
+    return compiled(rf"{SPACE}(?:{_op_start(True)}|\}})").match

@@ -45,16 +45,17 @@ class Mention:
         self.looks_introduced = self.is_assigned or text.startswith(":", end)
 
 
-class CarriedDraft(Draft):
-    """At first every mention is an operand, and a leading symbol is a reference."""
+class Doubts:
+    """What a carried op's scope must settle. In its draft each mention is an operand, and each symbol a reference."""
 
-    spine: Spine
-    mentions: list[Mention]
-    has_signature: bool
-    """Whether the leading symbol is followed by parentheses, as in a function or a call."""
-    surely_defines: bool
-    variants: dict[tuple[Hole, ...], Spine]
-    """The spine for each way of taking the mentions that has come up."""
+    def __init__(self, spine: Spine, mentions: list[Mention], *, has_signature: bool, surely_defines: bool) -> None:
+        self.spine = spine
+        self.mentions = mentions
+        self.has_signature = has_signature
+        """Whether the leading symbol is followed by parentheses, as in a function or a call."""
+        self.surely_defines = surely_defines
+        self.variants: dict[tuple[Hole, ...], Spine] = {}
+        """The spine for each way of taking the mentions that has come up."""
 
 
 @cache
@@ -79,7 +80,7 @@ class CarriedReader:
         self.last_mention: Mention | None = None
         self.may_have_region = False
 
-    def read(self, definition: OpDef, name: str, result_count: int, indent: int) -> CarriedDraft:
+    def read(self, definition: OpDef, name: str, result_count: int, indent: int) -> Draft:
         self.scanner.scope.note_carried_op()
         position = self.start
         while position >= 0:
@@ -213,7 +214,7 @@ class CarriedReader:
         result_count: int,
         indent: int,
         tracked: list[tuple[int, int, Any]],
-    ) -> CarriedDraft:
+    ) -> Draft:
         parts: list[str | Hole] = []
         mentions: list[Mention] = []
         embedded: list[Interned] = []
@@ -250,7 +251,7 @@ class CarriedReader:
         properties = {} if result_count else _take_leading_symbol(parts, embedded)
         if embedded:
             properties[EMBEDDED] = Embedded(tuple(embedded))
-        draft = CarriedDraft(
+        draft = Draft(
             definition,
             [mention.slot for mention in mentions],
             [UNKNOWN_TYPE] * len(mentions),
@@ -260,11 +261,14 @@ class CarriedReader:
         )
         draft.properties = draft.properties.updated(properties)
         draft.spine = Spine(name, tuple([part for part in parts if part != ""]))
-        draft.mentions, draft.variants = mentions, {}
         draft.may_define = LEADING_SYMBOL in properties
         after_symbol = parts[parts.index(Hole.SYMBOL) + 1] if draft.may_define else ""
-        draft.has_signature = isinstance(after_symbol, str) and after_symbol.lstrip().startswith("(")
-        draft.surely_defines = draft.may_define and (VISIBILITY in properties or definition.has(Trait.SYMBOL))
+        draft.doubts = Doubts(
+            draft.spine,
+            mentions,
+            has_signature=isinstance(after_symbol, str) and after_symbol.lstrip().startswith("("),
+            surely_defines=draft.may_define and (VISIBILITY in properties or definition.has(Trait.SYMBOL)),
+        )
         declares = draft.may_define and any(mention.is_typed for mention in mentions)
         draft.may_bind = bool(mentions) and bool(regions or self.may_have_region or declares)
         return draft

@@ -8,14 +8,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pyopt.ir.attributes import StringAttr, SymbolRefAttr
+from pyopt.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr
 from pyopt.ir.definitions import Trait
 from pyopt.ir.operations import Operation
 from pyopt.ir.spine import LEADING_SYMBOL, Hole, Spine
 from pyopt.ir.symbols import SYMBOL_NAME, symbol_name
 from pyopt.ir.types import UNKNOWN_TYPE
 from pyopt.ir.values import Binding, Value
-from pyopt.syntax.carried import CarriedDraft, Mention
+from pyopt.syntax.carried import Doubts, Mention
 from pyopt.syntax.drafts import Draft, Label
 from pyopt.syntax.outline import Statements
 
@@ -30,11 +30,11 @@ class CarriedScopes:
 
     def complete(self, op: Operation, draft: Draft, names: list[str], bodies: Sequence[Statements]) -> None:
         """Give `op` its spine, bindings and regions, and its operands if those were in question."""
-        assert isinstance(draft, CarriedDraft)
+        assert draft.doubts is not None
         op.spine = draft.spine
         if draft.may_define:
-            self.assembler.frames[-1].symbol_candidates.append((op, draft))
-        introduced = self._sort_mentions(op, draft, names, bodies) if draft.may_bind else []
+            self.assembler.frames[-1].symbol_candidates.append((op, draft.doubts.surely_defines))
+        introduced = self._sort_mentions(op, draft.doubts, names, bodies) if draft.may_bind else []
         mark = len(self.scopes.defined)
         for index in range(len(op.regions) + 1):
             for mention, binding in introduced:
@@ -47,7 +47,7 @@ class CarriedScopes:
         self.scopes.leave(mark)
 
     def _sort_mentions(
-        self, op: Operation, draft: CarriedDraft, names: list[str], bodies: Sequence[Statements]
+        self, op: Operation, doubts: Doubts, names: list[str], bodies: Sequence[Statements]
     ) -> list[tuple[Mention, Binding]]:
         """Make each mention an operand, a binding or both. Returns the bindings that bring a name into scope."""
         holes: list[Hole] = []
@@ -55,13 +55,16 @@ class CarriedScopes:
         bindings: list[Binding] = []
         introduced: list[tuple[Mention, Binding]] = []
         latest: dict[str, tuple[Mention, Binding]] = {}
-        counts = Counter(names[mention.slot.index] for mention in draft.mentions)
+        mentioned = [names[mention.slot.index] for mention in doubts.mentions]
         # Arguments are named either in the op's text or in the entry block's label.
-        labelled = bool(bodies) and all(b and isinstance(b[0][0], Label) and b[0][0].parameters for b in bodies)
-        for mention in draft.mentions:
-            name = names[mention.slot.index]
+        if bodies and all(b and isinstance(b[0][0], Label) and b[0][0].parameters for b in bodies):
+            op.set_operands([self.scopes.use(name, UNKNOWN_TYPE, op.offset) for name in mentioned])
+            op.spine = _variant(doubts, (Hole.OPERAND,) * len(mentioned))
+            return []
+        counts = Counter(mentioned)
+        for mention, name in zip(doubts.mentions, mentioned, strict=True):
             is_late = bool(op.regions) and mention.regions_before == len(op.regions)
-            hole = Hole.OPERAND if labelled or is_late else self._classify(op, draft, mention, name, counts[name])
+            hole = Hole.OPERAND if is_late else self._classify(op, doubts, mention, name, counts[name])
             if name in latest and name not in self.scopes.visible and not is_late:
                 hole = Hole.BINDING
             holes.append(hole)
@@ -78,20 +81,20 @@ class CarriedScopes:
             introduced.append(latest[name])
         op.set_operands(operands)
         op.bindings = tuple(bindings)
-        op.spine = _variant(draft, tuple(holes))
+        op.spine = _variant(doubts, tuple(holes))
         return introduced
 
-    def _classify(self, op: Operation, draft: CarriedDraft, mention: Mention, name: str, count: int) -> Hole:
+    def _classify(self, op: Operation, doubts: Doubts, mention: Mention, name: str, count: int) -> Hole:
         if "#" in name:
             return Hole.OPERAND
         if name in self.scopes.visible:
-            may_shadow = mention.looks_introduced or (mention.is_typed and (count > 1 or draft.has_signature))
+            may_shadow = mention.looks_introduced or (mention.is_typed and (count > 1 or doubts.has_signature))
             return Hole.TIED if may_shadow and op.regions else Hole.OPERAND
         if not op.regions:
             in_table = self._is_table(len(self.assembler.frames) - 1)
-            is_declared = draft.may_define and mention.is_typed and (in_table or draft.surely_defines)
+            is_declared = LEADING_SYMBOL in op.properties and mention.is_typed and (in_table or doubts.surely_defines)
             return Hole.BINDING if is_declared or mention.is_assigned else Hole.OPERAND
-        if mention.is_assigned or draft.surely_defines:
+        if mention.is_assigned or doubts.surely_defines:
             return Hole.BINDING
         for frame in reversed(self.assembler.frames):
             parent = frame.region.op
@@ -117,7 +120,8 @@ class CarriedScopes:
         assert parent is not None
         if parent.definition.known:
             return parent.definition.is_symbol_table
-        return not (parent.bindings or parent.operands or getattr(frame.draft, "has_signature", False))
+        doubts = frame.draft and frame.draft.doubts
+        return not (parent.bindings or parent.operands or (isinstance(doubts, Doubts) and doubts.has_signature))
 
     def settle_symbols(self, frame: Frame) -> None:
         """Turn leading references into definitions.
@@ -130,14 +134,16 @@ class CarriedScopes:
         in_table = self._is_table(len(frames) - 1)
         frames.pop()
         taken = {symbol_name(op) for op in frame.region.ops()}
-        for op, draft in sorted(frame.symbol_candidates, key=lambda c: (not c[1].surely_defines, not c[0].regions)):
+        for op, is_sure in sorted(frame.symbol_candidates, key=lambda c: (not c[1], not c[0].regions)):
             reference = op.properties[LEADING_SYMBOL]
             assert isinstance(reference, SymbolRefAttr)
             is_likely = in_table and not op.operands and (op.regions or _is_known_table(frame))
             is_free = reference.root not in taken or op.definition.has(Trait.SYMBOL)
-            if is_free and (draft.surely_defines or (is_likely and not op.definition.known)):
+            if is_free and (is_sure or (is_likely and not op.definition.known)):
                 taken.add(reference.root)
-                op.properties = op.properties.without(LEADING_SYMBOL).updated({SYMBOL_NAME: StringAttr(reference.root)})
+                properties = {**op.properties, SYMBOL_NAME: StringAttr(reference.root)}
+                del properties[LEADING_SYMBOL]
+                op.properties = DictionaryAttr.of(properties)
 
 
 def _is_known_table(frame: Frame) -> bool:
@@ -156,15 +162,15 @@ def _homes(frame: Frame) -> dict[str, str | None]:
     return frame.homes
 
 
-def _variant(draft: CarriedDraft, holes: tuple[Hole, ...]) -> Spine:
+def _variant(doubts: Doubts, holes: tuple[Hole, ...]) -> Spine:
     """The draft's spine with each mention's hole as given. A location stays only after a binding."""
-    if holes not in draft.variants:
+    if holes not in doubts.variants:
         remaining, last = iter(holes), Hole.OPERAND
         parts: list[str | Hole] = []
-        for part in draft.spine.parts:
+        for part in doubts.spine.parts:
             if part is Hole.OPERAND:
                 part = last = next(remaining)
             if part is not Hole.LOCATION or last is not Hole.OPERAND:
                 parts.append(part)
-        draft.variants[holes] = Spine(draft.spine.name, tuple(parts))
-    return draft.variants[holes]
+        doubts.variants[holes] = Spine(doubts.spine.name, tuple(parts))
+    return doubts.variants[holes]

@@ -6,6 +6,7 @@ A draft holds no value names, so one draft serves every statement of the same sh
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from pyopt.ir.attributes import Attribute, DictionaryAttr
 from pyopt.ir.definitions import OpDef
@@ -14,6 +15,9 @@ from pyopt.ir.locations import Location
 from pyopt.ir.operations import Operation
 from pyopt.ir.spine import Spine
 from pyopt.ir.types import FunctionType, Type
+
+if TYPE_CHECKING:
+    from pyopt.syntax.carried import Doubts
 
 
 class Slot:
@@ -77,13 +81,6 @@ class RegionDraft:
 
 
 class Draft:
-    may_bind = False
-    """Whether a `%name` in a carried op can be an argument: it has regions, or what may stand for them."""
-    may_define = False
-    """Whether a carried op may define the symbol that its text starts with."""
-    late_results: Callable[[Operation], Sequence[Type]] | None = None
-    """Gives the result types once the regions are read, for an op whose own text does not state them."""
-
     def __init__(
         self,
         definition: OpDef,
@@ -112,14 +109,26 @@ class Draft:
         self.regions = regions
         self.successors = successors
         self.spine: Spine | None = None
+        self.may_bind = False
+        """Whether a `%name` in a carried op can be an argument: it has regions, or what may stand for them."""
+        self.may_define = False
+        """Whether a carried op may define the symbol that its text starts with."""
+        self.late_results: Callable[[Operation], Sequence[Type]] | None = None
+        """Gives the result types once the regions are read, for an op whose own text does not state them."""
         self.result_groups: tuple[int, ...] = ()
         """The size of each named group of results. The groups' names fill the first slots."""
         self.is_plain = False
         """Whether the op is only operands and at most one result, which is the quick case."""
+        self.doubts: Doubts | None = None
 
     def copy(self) -> Draft:
-        twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
+        """Field by field: a copy made through `__dict__` is slower to read, and so then is every draft."""
+        twin = object.__new__(Draft)
+        twin.definition, twin.operands, twin.operand_types = self.definition, self.operands, self.operand_types
+        twin.result_types, twin.properties, twin.attributes = self.result_types, self.properties, self.attributes
+        twin.regions, twin.successors, twin.spine = self.regions, self.successors, self.spine
+        twin.may_bind, twin.may_define, twin.late_results = self.may_bind, self.may_define, self.late_results
+        twin.result_groups, twin.is_plain, twin.doubts = self.result_groups, self.is_plain, self.doubts
         return twin
 
 

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import re
 
-from pyopt.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr, map_symbol_refs, symbol_refs_in
+from pyopt.ir.attributes import Attribute, DictionaryAttr, StringAttr, SymbolRefAttr, map_symbol_refs, symbol_refs_in
 from pyopt.ir.interned import HAS_SYMBOL
 from pyopt.ir.symbols import SYMBOL_NAME
+from pyopt.syntax import boundaries
 from pyopt.syntax.bodies import STRING, SUFFIX
 from pyopt.syntax.drafts import Draft, Label
 from pyopt.syntax.tables import compiled
@@ -22,14 +23,14 @@ split_values = re.compile(rf"%({SUFFIX}(?:#[0-9]++)?)", re.ASCII).split
 """A shape is the pieces between value names joined by LF, and its lines joined by CR."""
 
 _DEFINES = f'{SYMBOL_NAME} = "'
-_WORD = ("(", r"[A-Za-z_][\w$.]*+)(?!-)")
+_WORD = r"(%s[A-Za-z_][\w$.]*+)(?!-)"
 
 
 class Opening:
     """A line that ends by opening a region, after which the statement goes on."""
 
-    def __init__(self, default_dialect: str, is_carried: bool) -> None:
-        self.default_dialect = default_dialect
+    def __init__(self, inside: Memo, is_carried: bool) -> None:
+        self.inside = inside
         self.is_carried = is_carried
 
 
@@ -37,10 +38,15 @@ Entry = Draft | Label | Opening
 
 
 class Memo(dict[str, Entry]):
-    """By shape. Shapes that differ only in symbols and block labels share an entry through `similar`."""
+    """By shape. Shapes that differ only in symbols and block labels share an entry through `similar`.
 
-    def __init__(self) -> None:
-        self._by_blanked: dict[tuple[str, ...], tuple[Entry, list[str]]] = {}
+    There is one for each default dialect, on which the meaning of a name like `return` depends.
+    """
+
+    def __init__(self, dialect: str) -> None:
+        self.dialect = dialect
+        self.next_statement = boundaries.next_statement(dialect == boundaries.IN_CARRIED)
+        self._by_blanked: dict[tuple[object, ...], tuple[Entry, list[str]]] = {}
 
     def remember(self, shape: str, entry: Entry) -> None:
         self[shape] = entry
@@ -52,7 +58,7 @@ class Memo(dict[str, Entry]):
 
     def similar(self, shape: str) -> Entry | None:
         key, words = _blank(shape)
-        found = self._by_blanked.get(key) if words else None
+        found = self._by_blanked.get(key)
         if found is None:
             return None
         entry, old_words = found
@@ -65,14 +71,15 @@ class Memo(dict[str, Entry]):
         return entry
 
 
-def _blank(shape: str) -> tuple[tuple[str, ...], list[str]]:
+def _blank(shape: str) -> tuple[tuple[object, ...], list[str]]:
     """The shape without the names of its symbols and labels, and those, each with `@` or `^`."""
-    if _DEFINES in shape:
-        shape = shape.replace(_DEFINES, _DEFINES + "\r\r@")
+    shape = shape.replace(_DEFINES, _DEFINES + "\r\r@")
+    if "^" in shape:
+        pieces = compiled(_WORD % "[@^]").split(shape)
+        return (*pieces[::2], tuple([word[0] for word in pieces[1::2]])), pieces[1::2]
     # A pattern that starts with one fixed character is searched for many times faster than any other.
-    pieces = compiled(("[@^]" if "^" in shape else "@").join(_WORD)).split(shape)
-    words = pieces[1::2]
-    return (*pieces[::2], *[word[0] for word in words]), words
+    pieces = compiled(_WORD % "@").split(shape) if "@" in shape else [shape]
+    return tuple(pieces[::2]), pieces[1::2]
 
 
 def _words(entry: Draft | Label) -> list[str]:
@@ -114,10 +121,12 @@ def _rename_entries(attributes: DictionaryAttr, renames: dict[str, str]) -> Dict
         nested = tuple([renames["@" + name][1:] for name in ref.nested]) if ref.nested else ()
         return ref.like(renames["@" + ref.root][1:], nested)
 
-    entries = list(attributes.entries)
-    for index, (name, value) in enumerate(entries):
+    entries: dict[str, Attribute] = dict(attributes)
+    if type(name := entries.get(SYMBOL_NAME)) is StringAttr:
+        entries[SYMBOL_NAME] = name.like(renames["@" + name.value][1:], name.type)
+    elif not attributes.flags & HAS_SYMBOL:
+        return attributes
+    for key, value in attributes.entries if attributes.flags & HAS_SYMBOL else ():
         if value.flags & HAS_SYMBOL:
-            entries[index] = name, map_symbol_refs(value, rename)
-        elif name == SYMBOL_NAME and isinstance(value, StringAttr):
-            entries[index] = name, value.like(renames["@" + value.value][1:], value.type)
-    return attributes.like(tuple(entries))
+            entries[key] = map_symbol_refs(value, rename)
+    return attributes.like(tuple(entries.items()))

@@ -5,8 +5,8 @@ A statement is looked up in the memo a line at a time. On a miss it goes to Lark
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 from pyopt.ir.definitions import OpDef
 from pyopt.ir.diagnostics import Malformed, did_you_mean
@@ -19,34 +19,26 @@ from pyopt.syntax.drafts import Draft, Label, LaterLocation, Slot, naming_proble
 from pyopt.syntax.memo import MAX_LINE, Entry, Memo, Opening, split_values
 from pyopt.syntax.metadata import read_alias, read_metadata
 from pyopt.syntax.numbers import read_integer
-from pyopt.syntax.scanner import Scanner
+from pyopt.syntax.scanner import Scanner, skip_space
 
 Statement = tuple[Draft | Label, list[str], int, Sequence["Statements"], Location | LaterLocation | None]
 """A draft, its value names, its offset in the text, its regions, and its trailing location."""
 Statements = list[Statement]
 
-
-class _Span:
-    """A region that has been read: the offsets of its braces, and what is between them."""
-
-    __slots__ = ("end", "opening", "start", "statements")
-
-    def __init__(self, start: int, end: int, statements: Statements, opening: Opening) -> None:
-        self.start = start
-        self.end = end
-        self.statements = statements
-        self.opening = opening
+_SAMPLE = 1 << 20
 
 
 class _Unfinished:
     """The statement that Lark is reading."""
 
-    def __init__(self, spans_read: Sequence[_Span]) -> None:
+    def __init__(self, regions_read: dict[int, tuple[int, Statements]]) -> None:
         self.names: list[str] = []
-        self.spans: list[_Span] = []
-        self.spans_read = {span.start: span for span in spans_read}
-        """Regions that were read before the memo missed."""
-        self.opening = Opening("", is_carried=False)
+        self.braces: list[int] = []
+        """For each region, the offsets just after its opening brace and at its closing one."""
+        self.bodies: list[Statements] = []
+        self.regions_read = regions_read
+        """Those that were read before the memo missed: by where each opens, where it closes and its statements."""
+        self.opening: Opening
 
 
 class Outliner:
@@ -55,76 +47,75 @@ class Outliner:
         self.text = scanner.text
         self.use_memo = memo
         self.allow_unregistered = allow_unregistered
-        self.memos: defaultdict[str, Memo] = defaultdict(Memo)
-        """By default dialect, on which the meaning of a name like `return` depends."""
+        self.memo_for = cache(Memo)
+        self.has_locations = scanner.text.find(" loc(", 0, _SAMPLE) >= 0
+        """Only a hint: it spares a look-up that would miss."""
         self.depth = 0
-        self.current = _Unfinished(())
+        self.current = _Unfinished({})
         scanner.phrases = {"REGION": self._region_phrase, **scanner.phrases}
         scanner.converters["VALUE"] = self._value
 
     def file(self) -> Statements:
-        statements = self._statements("builtin")
+        statements = self._statements(self.memo_for("builtin"), self.scanner.position)
         if self.scanner.position < len(self.text):
             self.scanner.fail("expected operation name in quotes")
         return statements
 
-    def _statements(self, dialect: str) -> Statements:
-        """Read up to a closing brace or the end of the text."""
-        scanner, text, memo = self.scanner, self.text, self.memos[dialect]
-        find, recall = text.find, memo.get
-        next_statement = boundaries.next_statement(dialect == IN_CARRIED)
+    def _statements(self, memo: Memo, position: int) -> Statements:
+        """Read up to a closing brace or the end of the text, and leave the scanner there."""
+        text, next_statement, skips_locations = self.text, memo.next_statement, self.has_locations
         statements: Statements = []
-        position, size = scanner.position, len(text)
+        size = len(text)
         while position < size and text[position] != "}":
             # The commonest case, spelled out: a whole op on one line, of a known shape, with no location.
-            end = find("\n", position, position + MAX_LINE)
-            if end > 0 and text[end - 1] != "{" and find(" loc(", position, end) < 0:
+            end = text.find("\n", position, position + MAX_LINE)
+            if end > 0 and text[end - 1] != "{" and not (skips_locations and text[end - 1] == ")"):
                 pieces = split_values(text[position:end])
-                entry = recall("\n".join(pieces[::2]))
+                entry = memo.get("\n".join(pieces[::2]))
                 if entry is not None and (following := next_statement(text, end)):
                     statements.append((entry, pieces[1::2], position, (), None))  # type: ignore[arg-type]
                     position = following.end()
                     continue
-            scanner.position = position
-            if statement := self._statement(dialect, memo, next_statement):
+            if statement := self._statement(memo, position):
                 statements.append(statement)
-            position = scanner.position
-        scanner.position = position
+            position = self.scanner.position
+        self.scanner.position = position
         return statements
 
-    def _statement(self, dialect: str, memo: Memo, next_statement: boundaries.Matcher) -> Statement | None:
+    def _statement(self, memo: Memo, start: int) -> Statement | None:
         scanner, text = self.scanner, self.text
-        start = scanner.position
-        if text[start] in "#!{" and self.depth == 0:
+        if self.depth == 0 and text[start] in "#!{":
+            scanner.position = start
             (read_metadata if text[start] == "{" else read_alias)(scanner)
             return None
         position, shape = start, ""
         names: list[str] = []
-        spans: list[_Span] = []
+        regions: dict[int, tuple[int, Statements]] = {}
+        bodies: list[Statements] = []
         while self.use_memo and (end := self._line_end(position)) > 0:
             pieces = split_values(text[position:end])
             shape += "\n".join(pieces[::2])
             names += pieces[1::2]
             entry = memo.get(shape) or memo.similar(shape)
-            if isinstance(entry, Opening):
-                if entry.is_carried and not boundaries.opens_region(text, end - 1):
-                    break
-                scanner.position = end - 1
-                spans.append(self._region(entry))
-                position, shape = spans[-1].end, shape + "\r"
-                continue
             if entry is None:
                 break
-            location, following = None, next_statement(text, end)
-            if following is None and not isinstance(entry, Label):
+            if type(entry) is Opening:
+                if entry.is_carried and not boundaries.statements_follow()(text, end):
+                    break
+                bodies.append(self._region(entry.inside, end - 1))
+                position, shape = scanner.position, shape + "\r"
+                regions[end - 1] = position, bodies[-1]
+                continue
+            location, following = None, memo.next_statement(text, end)
+            if following is None and type(entry) is not Label:
                 scanner.advance_to(end)
-                location, following = scanner.location(), next_statement(text, scanner.position)
+                location, following = scanner.location(), memo.next_statement(text, scanner.position)
             if following is None:
                 break
             scanner.position = following.end()
-            return entry, names, start, [span.statements for span in spans] if spans else (), location
+            return entry, names, start, bodies, location  # type: ignore[return-value]
         scanner.position = start
-        return self._parse(dialect, memo, spans)
+        return self._parse(memo, regions)
 
     def _line_end(self, position: int) -> int:
         """Where the line's shape ends, which is before any trailing location or label's comment. -1 if too long."""
@@ -136,18 +127,16 @@ class Outliner:
             cut = text.find("  //", position, end) if end > 0 and text[position] == "^" else -1
         return cut if cut > 0 else end
 
-    def _region(self, opening: Opening) -> _Span:
-        scanner = self.scanner
-        start = scanner.position
+    def _region(self, memo: Memo, brace: int) -> Statements:
+        """Leaves the scanner at the closing brace."""
         self.depth += 1
         if self.depth > MAX_REGION_DEPTH:
-            scanner.fail(f"regions are nested more than {MAX_REGION_DEPTH} deep")
-        scanner.advance_to(start + 1)
-        statements = self._statements(opening.default_dialect)
+            self.scanner.fail(f"regions are nested more than {MAX_REGION_DEPTH} deep", brace)
+        statements = self._statements(memo, skip_space(self.text, brace + 1).end())
         self.depth -= 1
-        if scanner.position == len(self.text):
-            scanner.fail("expected '}' to end the region", len(self.text.rstrip()))
-        return _Span(start, scanner.position, statements, opening)
+        if self.scanner.position == len(self.text):
+            self.scanner.fail("expected '}' to end the region", len(self.text.rstrip()))
+        return statements
 
     # Through Lark
 
@@ -159,34 +148,37 @@ class Outliner:
         return self._read_region() if self.text.startswith("{", self.scanner.position) else None
 
     def _read_region(self) -> Slot:
-        current = self.current
-        span = current.spans_read.get(self.scanner.position) or self._region(current.opening)
-        current.spans.append(span)
-        self.scanner.advance_to(span.end + 1)
-        return Slot(len(current.spans) - 1)
+        current, scanner, start = self.current, self.scanner, self.scanner.position
+        if start not in current.regions_read:
+            statements = self._region(current.opening.inside, start)
+            current.regions_read[start] = scanner.position, statements
+        end, statements = current.regions_read[start]
+        current.braces += (start + 1, end)
+        current.bodies.append(statements)
+        scanner.advance_to(end + 1)
+        return Slot(len(current.bodies) - 1)
 
-    def _parse(self, dialect: str, memo: Memo, spans_read: Sequence[_Span]) -> Statement:
+    def _parse(self, memo: Memo, regions_read: dict[int, tuple[int, Statements]]) -> Statement:
         scanner, start, outer = self.scanner, self.scanner.position, self.current
-        current = self.current = _Unfinished(spans_read)
+        current = self.current = _Unfinished(regions_read)
         entry: Draft | Label
         if self.text[start] == "^" and self.depth:
             entry = scanner.parse(op_grammars.statement_table(), "label")
         else:
-            entry = self._operation(dialect)
+            entry = self._operation(memo.dialect)
         self.current = outer
         if self.use_memo:
             self._remember(memo, entry, current, start, scanner.previous_end)
         location = None if isinstance(entry, Label) else scanner.location()
-        return entry, current.names, start, [span.statements for span in current.spans], location
+        return entry, current.names, start, current.bodies, location
 
     def _remember(self, memo: Memo, entry: Entry, read: _Unfinished, start: int, end: int) -> None:
         """File the statement under its shape, if each stretch between its regions is exactly one line."""
-        starts = [start, *[span.end for span in read.spans]]
-        ends = [*[span.start + 1 for span in read.spans], end]
+        edges = [start, *read.braces, end]
         shape = ""
         shapes: list[str] = []
         names: list[str] = []
-        for position, stop in zip(starts, ends, strict=True):
+        for position, stop in zip(edges[::2], edges[1::2], strict=True):
             if self._line_end(position) != stop:
                 return
             pieces = split_values(self.text[position:stop])
@@ -195,8 +187,9 @@ class Outliner:
             shape = shapes[-1] + "\r"
         # A `%name` inside a string was blanked, but is no value.
         if names == read.names:
-            for shape, known in zip(shapes, [*[span.opening for span in read.spans], entry], strict=True):
-                memo.remember(shape, known)
+            for opening_shape in shapes[:-1]:
+                memo.remember(opening_shape, read.opening)
+            memo.remember(shapes[-1], entry)
 
     def _operation(self, dialect: str) -> Draft:
         scanner, start = self.scanner, self.scanner.position
@@ -223,12 +216,12 @@ class Outliner:
         if name[0] == '"':
             definition = op_grammars.generic_definition(name)
             self._check_registered(definition)
-            current.opening = Opening(dialect, is_carried=False)
+            current.opening = Opening(self.memo_for(dialect), is_carried=False)
             return op_grammars.generic_draft(definition, scanner.parse(op_grammars.statement_table(), "generic"))
         definition = _custom_definition(name, dialect)
         self._check_registered(definition)
         if op_grammars.has_syntax(definition):
-            current.opening = Opening(definition.default_dialect, is_carried=False)
+            current.opening = Opening(self.memo_for(definition.default_dialect), is_carried=False)
             children = scanner.parse(*op_grammars.custom_rule(definition))
             try:
                 return op_grammars.custom_draft(definition, children)
@@ -238,7 +231,7 @@ class Outliner:
             raise Malformed(f"custom op '{definition.name}' has no custom assembly form")
         from pyopt.syntax.carried import CarriedReader  # Many files have no carried op.
 
-        current.opening = Opening(IN_CARRIED, is_carried=True)
+        current.opening = Opening(self.memo_for(IN_CARRIED), is_carried=True)
         indent = start - self.text.rfind("\n", max(start - MAX_LINE, 0), start) - 1
         return CarriedReader(scanner, dialect == IN_CARRIED, self._read_region).read(
             definition, name, result_count, indent

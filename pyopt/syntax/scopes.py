@@ -42,12 +42,9 @@ class ValueScopes:
             offset = next((first for stand_in, first in self.awaited.values() if stand_in is value), 0)
         return self.source.find_value(offset, name)
 
-    def find(self, name: str) -> Value | None:
-        return self.visible.get(name) or (self.visible.get(_canonical(name)) if "#" in name else None)
-
     def use(self, name: str, type_: Type, offset: int) -> Value:
         """The value of that name, which must have `type_` unless either type is unknown."""
-        value = self.find(name)
+        value = self.visible.get(name) or (self.visible.get(_canonical(name)) if "#" in name else None)
         if value is None:
             name = _canonical(name)
             if "#" in name and name.partition("#")[0] in self.visible:
@@ -60,8 +57,11 @@ class ValueScopes:
             self.fail(message, offset, name, "prior use here", value)
         return value
 
-    def define(self, name: str, value: Value, offset: int) -> None:
-        value.name = name
+    def define(self, name: str, value: Value, offset: int, number: int = 0) -> None:
+        """`number` is the value's place in a group of results."""
+        if "#" in name:
+            self.fail("result number not allowed in a definition", offset, name)
+        name = value.name = f"{name}#{number}" if number else name
         if name in self.visible:
             self._shadow(name, value, offset)
         if name in self.awaited and not isinstance(value, Binding):
@@ -70,11 +70,8 @@ class ValueScopes:
         self.defined.append(name)
 
     def define_group(self, name: str, values: tuple[Value, ...], offset: int) -> None:
-        if "#" in name:
-            self.fail("result number not allowed in a definition", offset, name)
-        self.define(name, values[0], offset)
-        for index in range(1, len(values)):
-            self.define(f"{name}#{index}", values[index], offset)
+        for number, value in enumerate(values):
+            self.define(name, value, offset, number)
 
     def _shadow(self, name: str, value: Value, offset: int) -> None:
         """A name may be defined again only inside a carried op, and only if that settles all its uses there."""
