@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Flag, auto
-from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -124,6 +123,7 @@ class OpDef:
         self.symbol_checks: list[Callable[[Operation, Any], None]] = []
         self._folds: list[Callable[[Operation], Folded]] = []
         self._rewrites: list[Callable[[Operation, Any], Any]] = []
+        self._lacks_rules = True
         self.rule: str | None = None
         self.parse: Callable[..., Any] | None = None
         self.print: Callable[[Operation, Any], None] | None = None
@@ -137,19 +137,22 @@ class OpDef:
     def __repr__(self) -> str:
         return f"<OpDef {self.name}>"
 
-    @cached_property
+    @property
     def folds(self) -> list[Callable[[Operation], Folded]]:
-        self._load_rules()
+        if self._lacks_rules:
+            self._load_rules()
         return self._folds
 
-    @cached_property
+    @property
     def rewrites(self) -> list[Callable[[Operation, Any], Any]]:
-        self._load_rules()
+        if self._lacks_rules:
+            self._load_rules()
         return self._rewrites
 
     def _load_rules(self) -> None:
         if self.dialect and self.dialect.rules:
             import_module(self.dialect.rules)
+        self._lacks_rules = False
 
     def has(self, trait: Trait) -> bool:
         """Whether the op has any of the given traits."""

@@ -11,8 +11,8 @@ from pyopt.ir import affine
 from pyopt.ir.affine import AffineExpr, AffineMapAttr, AffineSetAttr, Constant, Dim, Symbol
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.limits import MAX_NESTING
+from pyopt.syntax.lark_tables import Rules
 from pyopt.syntax.numbers import read_bounded
-from pyopt.syntax.tables import Rules
 
 rule = RULES = Rules()
 Variables = tuple[int, int, dict[str, AffineExpr]]

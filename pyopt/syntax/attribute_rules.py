@@ -34,8 +34,8 @@ from pyopt.ir.types import F64, I64, NONE, FloatType, IndexType, IntegerType, Ty
 from pyopt.syntax import element_rules
 from pyopt.syntax.bodies import key_name, symbol_name
 from pyopt.syntax.file_scope import current_file
+from pyopt.syntax.lark_tables import Rules
 from pyopt.syntax.numbers import float_bits, integer_value, read_bounded
-from pyopt.syntax.tables import Rules
 
 rule = RULES = Rules(element_rules.RULES, type_attribute=TypeAttr, call_site=CallSiteLocation)
 

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from pyopt.syntax.carried import Doubts
 
 
+_BLANK = OpDef("")
+
+
 class Slot:
     """What a rule gets for a VALUE or a REGION: its position among those of the statement."""
 
@@ -29,8 +32,8 @@ class Slot:
         self.index = index
 
 
-class LaterLocation(str):
-    """The alias in a trailing `loc(#alias)`, which the file may define after this use."""
+LaterLocation = str
+"""The alias in a trailing `loc(#alias)`, which the file may define after this use."""
 
 
 class Parameter:
@@ -100,7 +103,7 @@ class Draft:
                 f"and {len(operand_types)} types"
             )
         self.definition = definition
-        self.operands = tuple([slot.index for slot in operands])
+        self.operands = tuple([slot.index for slot in operands]) if operands else ()
         self.operand_types = tuple(operand_types)
         self.result_types = tuple(result_types)
         self.properties, self.attributes = definition.sort_attributes(
@@ -123,7 +126,7 @@ class Draft:
 
     def copy(self) -> Draft:
         """Field by field: a copy made through `__dict__` is slower to read, and so then is every draft."""
-        twin = object.__new__(Draft)
+        twin = Draft(_BLANK)
         twin.definition, twin.operands, twin.operand_types = self.definition, self.operands, self.operand_types
         twin.result_types, twin.properties, twin.attributes = self.result_types, self.properties, self.attributes
         twin.regions, twin.successors, twin.spine = self.regions, self.successors, self.spine

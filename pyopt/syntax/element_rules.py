@@ -21,8 +21,9 @@ from pyopt.ir.strings import unquote
 from pyopt.ir.types import I64, ComplexType, FloatType, IntegerType, ShapedType, TensorType, Type
 from pyopt.syntax.bodies import STRING, key_name
 from pyopt.syntax.file_scope import current_file
+from pyopt.syntax.lark_tables import Rules
 from pyopt.syntax.numbers import decode_hex, scalar_values
-from pyopt.syntax.tables import Rules, compiled
+from pyopt.syntax.tables import compiled
 
 rule = RULES = Rules()
 

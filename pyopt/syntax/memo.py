@@ -37,7 +37,7 @@ class Opening:
 Entry = Draft | Label | Opening
 
 
-class Memo(dict[str, Entry]):
+class Memo:
     """By shape. Shapes that differ only in symbols and block labels share an entry through `similar`.
 
     There is one for each default dialect, on which the meaning of a name like `return` depends.
@@ -46,10 +46,11 @@ class Memo(dict[str, Entry]):
     def __init__(self, dialect: str) -> None:
         self.dialect = dialect
         self.next_statement = boundaries.next_statement(dialect == boundaries.IN_CARRIED)
+        self.entries: dict[str, Entry] = {}
         self._by_blanked: dict[tuple[object, ...], tuple[Entry, list[str]]] = {}
 
     def remember(self, shape: str, entry: Entry) -> None:
-        self[shape] = entry
+        self.entries[shape] = entry
         key, words = _blank(shape)
         if not words or any("@" in text or "^" in text for text in compiled(STRING).findall(shape)):
             return
@@ -67,7 +68,7 @@ class Memo(dict[str, Entry]):
             if len(renames) < len(words) and [renames[word] for word in old_words] != words:
                 return None
             entry = _rename_label(entry, renames) if isinstance(entry, Label) else _rename(entry, renames)
-        self[shape] = entry
+        self.entries[shape] = entry
         return entry
 
 

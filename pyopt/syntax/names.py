@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -15,11 +16,6 @@ _is_clean = re.compile(r"[A-Za-z$._-][\w$.-]*", re.ASCII).fullmatch
 _is_default = re.compile(r"(?:arg)?[0-9]+").fullmatch
 
 
-class _ValueNames(dict[Value, str]):
-    def __missing__(self, value: Value) -> str:
-        return "<<UNKNOWN SSA VALUE>>"
-
-
 class Names:
     """The names of everything in `root`, with their sigils.
 
@@ -28,7 +24,7 @@ class Names:
     """
 
     def __init__(self, root: Operation, *, generic: bool = False, keep: bool = False) -> None:
-        self.values = _ValueNames()
+        self.values: dict[Value, str] = defaultdict(lambda: "<<UNKNOWN SSA VALUE>>")
         self.blocks: dict[Block, str] = {}
         self.heads: dict[Operation, str] = {}
         """The result list of each op with several results."""

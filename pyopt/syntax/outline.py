@@ -71,7 +71,7 @@ class Outliner:
             end = text.find("\n", position, position + MAX_LINE)
             if end > 0 and text[end - 1] != "{" and not (skips_locations and text[end - 1] == ")"):
                 pieces = split_values(text[position:end])
-                entry = memo.get("\n".join(pieces[::2]))
+                entry = memo.entries.get("\n".join(pieces[::2]))
                 if entry is not None and (following := next_statement(text, end)):
                     statements.append((entry, pieces[1::2], position, (), None))  # type: ignore[arg-type]
                     position = following.end()
@@ -96,7 +96,7 @@ class Outliner:
             pieces = split_values(text[position:end])
             shape += "\n".join(pieces[::2])
             names += pieces[1::2]
-            entry = memo.get(shape) or memo.similar(shape)
+            entry = memo.entries.get(shape) or memo.similar(shape)
             if entry is None:
                 break
             if type(entry) is Opening:

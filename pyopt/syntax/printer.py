@@ -40,7 +40,12 @@ def render(op: Operation, options: PrintOptions | None = None, *, valid: bool = 
         out += (speller.alias_definitions(early=False), speller.metadata())
     elif op.block is None:
         out.append(speller.metadata())
-    return speller.expand_blobs("".join(out[i : i + _BATCH]) for i in range(0, len(out), _BATCH))
+    return speller.expand_blobs(_in_batches(out))
+
+
+def _in_batches(pieces: list[str]) -> Iterator[str]:
+    for start in range(0, len(pieces), _BATCH):
+        yield "".join(pieces[start : start + _BATCH])
 
 
 def to_text(op: Operation, **options: Any) -> str:

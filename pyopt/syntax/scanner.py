@@ -14,7 +14,6 @@ from pyopt.ir.limits import MAX_EXPANSION, MAX_NESTING
 from pyopt.ir.opaque import OpaqueAttr, OpaqueType
 from pyopt.ir.registry import find_dialect
 from pyopt.syntax.bodies import SUFFIX, read_foreign
-from pyopt.syntax.drafts import LaterLocation
 from pyopt.syntax.file_scope import FileScope
 from pyopt.syntax.tables import END, Table, Token, compiled, grammar
 
@@ -227,7 +226,7 @@ class Scanner:
         if alias is None:
             return self._phrase("attributes", "location")
         self.advance_to(alias.end())
-        return LaterLocation(alias[1])
+        return alias[1]
 
     def _foreign_name(self, sigil: str) -> tuple[re.Match[str], bool] | None:
         """The `#name` or `!name` here, and whether it is an alias."""

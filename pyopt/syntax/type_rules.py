@@ -24,8 +24,8 @@ from pyopt.ir.types import (
     VectorType,
 )
 from pyopt.syntax.file_scope import current_file
+from pyopt.syntax.lark_tables import Rules
 from pyopt.syntax.numbers import read_bounded, read_integer
-from pyopt.syntax.tables import Rules
 
 rule = RULES = Rules()
 _SCALARS = (IntegerType, IndexType, FloatType, OpaqueType)
