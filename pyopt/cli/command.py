@@ -88,7 +88,8 @@ def _describe_crash(error: Exception) -> str:
     import traceback
 
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    libraries = (package + os.sep, os.path.dirname(click.__file__), "<")
+    libraries = (package + os.sep, "pyopt/", os.path.dirname(click.__file__), "<")
+    # The frames of compiled modules have relative names.
     frames = traceback.extract_tb(error.__traceback__)
     own = [
         frame

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from pyopt.ir.attributes import StringAttr, SymbolRefAttr
+from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.definitions import Dialect, OpDef, Trait
 from pyopt.ir.operations import Operation
 from pyopt.ir.spine import LEADING_SYMBOL, Hole
@@ -12,6 +12,8 @@ from pyopt.ir.strings import unquote
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, symbol_name, visibility
 
 _FUNCTION = "function_ref"
+EXPORT_NAMES = (SYMBOL_NAME, VISIBILITY, _FUNCTION, LEADING_SYMBOL)
+"""The properties that `own_name`, `exported_function` and `export_form` account for."""
 
 
 def describe_container(dialect: Dialect, mnemonic: str, *properties: str, traits: Trait = Trait.OBJECT) -> OpDef:
@@ -53,10 +55,8 @@ def own_name(op: Operation) -> str | None:
     return exported_function(op) if position is None else unquote(str(op.spine.essence.parts[position + 2]))
 
 
-def without_names(export: Operation) -> list[Hashable]:
-    """All that an export says apart from its name and its function's."""
-    names = (SYMBOL_NAME, VISIBILITY, _FUNCTION, LEADING_SYMBOL)
+def export_form(export: Operation) -> Hashable:
+    """An export's kind, its text without its name, and its visibility."""
     parts, position = export.spine.essence.parts if export.spine else (), _alias_position(export)
     text = parts if position is None else parts[:position] + parts[position + 4 :]
-    stated = StringAttr(visibility(export))
-    return [export.definition, text, stated, export.properties.without(*names), export.attributes.without(*names)]
+    return export.definition, text, visibility(export)

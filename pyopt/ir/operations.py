@@ -271,7 +271,7 @@ class Operation:
 
     def erase(self) -> None:
         """Destroy the op and all inside it. Any use of its results that remains fails verification."""
-        for op in self.walk() if self.regions else (self,):
+        for op in self.walk() if self.regions and not self.definition.is_isolated else (self,):
             for operand in op.operands:
                 operand.uses.pop(op, None)
             op.operands = ()

@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pyopt.dialects._executables import exported_function, own_name, without_names
+from pyopt.dialects._executables import EXPORT_NAMES, export_form, exported_function, own_name
 from pyopt.ir.attributes import Attribute, DictionaryAttr, SymbolRefAttr, map_symbol_refs
 from pyopt.ir.definitions import Trait
 from pyopt.ir.operations import Operation
@@ -56,7 +56,7 @@ class _Object:
         """How to refer to each of those from the module, if one can."""
         self.tables: dict[Operation | None, dict[str, Operation]] = {}
         for op in walk_in_order(root):
-            if (name := own_name(op)) is not None:
+            if (op.properties or op.attributes) and (name := own_name(op)) is not None:
                 parent = op.parent_op
                 above = () if op is root else self.paths[self.positions[parent]] if parent in self.positions else None
                 self.positions[op] = len(self.paths)
@@ -64,12 +64,12 @@ class _Object:
                 self.tables.setdefault(parent, {}).setdefault(name, op)
 
     def describe(self, op: Operation) -> Hashable:
-        if op.definition.has(Trait.EXPORT):
-            return self._describe_export(op)
         is_symbol = op in self.positions
         if not is_symbol and not has_symbol_refs(op):
             return head(op)
-        properties, attributes = (self._by_position(op, nameless(part)) for part in (op.properties, op.attributes))
+        if op.definition.has(Trait.EXPORT):
+            return self._describe_export(op)
+        properties, attributes = self._by_position(op, op.properties), self._by_position(op, op.attributes)
         name = is_symbol and (symbol_name(op) if self._binds_by_name(op) else True)
         if op.spine is not None:
             declared = [] if op.regions else [binding.name for binding in op.bindings]
@@ -89,11 +89,11 @@ class _Object:
         assert parent is not None
         modules = [inner for region in parent.regions for inner in region.ops() if inner.name == "builtin.module"]
         function = next((found for m in modules if (found := self.tables.get(m, {}).get(wanted or ""))), None)
-        rest = [self._by_position(op, part) if isinstance(part, DictionaryAttr) else part for part in without_names(op)]
+        rest = [self._by_position(op, part, *EXPORT_NAMES) for part in (op.properties, op.attributes)]
         links_objects = parent.attr("objects") or (parent.spine and "objects" in parent.spine.essence.parts)
-        return *rest, function and self.positions[function], links_objects and (own_name(op), wanted)
+        return export_form(op), *rest, function and self.positions[function], links_objects and (own_name(op), wanted)
 
-    def _by_position(self, user: Operation, attributes: DictionaryAttr) -> Attribute:
+    def _by_position(self, user: Operation, attributes: DictionaryAttr, *ignored: str) -> Hashable:
         def position(ref: SymbolRefAttr) -> Attribute:
             for table in user.ancestors():
                 found: Operation | None = table
@@ -103,5 +103,4 @@ class _Object:
                     return SymbolRefAttr("", (str(self.positions[found]),))
             return ref
 
-        mapped: Attribute = map_symbol_refs(attributes, position)
-        return mapped
+        return tuple([(name, map_symbol_refs(value, position)) for name, value in nameless(attributes, *ignored)])

@@ -5,16 +5,16 @@ Comparing by key, rather than pair by pair, is what keeps a search for duplicate
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 
-from pyopt.ir.attributes import DictionaryAttr, StringAttr
+from pyopt.ir.attributes import Attribute, DictionaryAttr, StringAttr
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.dominance import reverse_post_order
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY
 from pyopt.ir.values import Value, type_of
 
-_PUBLIC = StringAttr("public")
+_PUBLIC = VISIBILITY, StringAttr("public")
 
 
 def head(op: Operation) -> Hashable:
@@ -25,9 +25,10 @@ def head(op: Operation) -> Hashable:
     return op.spine.essence, op.properties, len(op.results), *declared
 
 
-def nameless(attributes: DictionaryAttr) -> DictionaryAttr:
-    """Without the name of a symbol, or a visibility that only states the default."""
-    return attributes.without(SYMBOL_NAME, *[VISIBILITY] * (attributes.get(VISIBILITY) is _PUBLIC))
+def nameless(attributes: DictionaryAttr, *ignored: str) -> tuple[tuple[str, Attribute], ...]:
+    """The entries but for the name of a symbol, a visibility that only states the default, and those `ignored`."""
+    left_out = (SYMBOL_NAME, *ignored)
+    return tuple([entry for entry in attributes.entries if entry[0] not in left_out and entry != _PUBLIC])
 
 
 def _ordered(region: Region) -> list[Block]:
@@ -37,44 +38,43 @@ def _ordered(region: Region) -> list[Block]:
     return list(dict.fromkeys([*reverse_post_order(region), *region.blocks]))
 
 
-def walk_in_order(root: Operation) -> Iterator[Operation]:
-    """The ops of `root` in the order in which `structure` pairs them."""
-    pending = [root]
-    while pending:
-        op = pending.pop()
-        yield op
-        for region in op.regions[::-1]:
-            for block in _ordered(region)[::-1]:
-                pending += reversed(block)
+def walk_in_order(root: Operation) -> list[Operation]:
+    """The ops of `root` in the order in which `structure` pairs them: each after the op that holds it."""
+    ops = [root]
+    for op in ops:
+        for region in op.regions:
+            for block in _ordered(region):
+                inner = block.first
+                while inner is not None:
+                    ops.append(inner)
+                    inner = inner.next
+    return ops
 
 
 def structure(root: Operation, describe: Callable[[Operation], Hashable] = head) -> Hashable:
     """The key of `root` and all inside it. Values from outside count by identity, and ops by `describe`."""
-    numbers: dict[Value | Block, int] = {}
     defined: list[Value | Block] = []
+    mentioned: list[Value | Block] = []
     key: list[Hashable] = []
-    number = numbers.setdefault
     for op in walk_in_order(root):
-        own: list[Value | Block] = [*op.results, *op.bindings]
+        defined += op.results
+        mentioned += op.operands
+        if op.bindings:  # The text may name one of them twice.
+            defined += op.bindings
+            mentioned += op.bindings
+        mentioned += op.successors
+        key.append((describe(op), op.next is None or op is root, len(op.operands), len(op.successors), len(defined)))
         for region in op.regions:
-            blocks = _ordered(region)
-            key.append(tuple([block.argument_types for block in blocks]))
-            for block in blocks:
-                own += (block, *block.arguments)
-        defined += own
-        mentions = [number(part, len(numbers)) for part in (*op.operands, *op.successors, *own)]
-        key.append((describe(op), op.next is None or op is root, len(op.operands), len(op.successors), *mentions))
-        if op.regions:
-            key.append(tuple([block.first is None for region in op.regions for block in region.blocks]))
-    for part in defined:
-        numbers.pop(part, None)
-    return (*key, *numbers.items())
+            key.append(len(region.blocks))
+            for block in _ordered(region):
+                key.append((block.first is None, block.argument_types))
+                defined.append(block)
+                defined += block.arguments
+    numbers: dict[Value | Block, Hashable] = {part: number for number, part in enumerate(defined)}
+    return tuple(key), tuple([numbers.get(part, part) for part in mentioned])
 
 
 def function_key(function: Operation, *ignored: str) -> Hashable:
     """The key of a symbol apart from its own name and the `ignored` attributes."""
-    own = (
-        function.definition,
-        *[nameless(part).without(*ignored) for part in (function.properties, function.attributes)],
-    )
+    own = function.definition, nameless(function.properties, *ignored), nameless(function.attributes, *ignored)
     return structure(function, lambda op: own if op is function and op.spine is None else head(op))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.diagnostics import ParseError
@@ -11,7 +11,7 @@ from pyopt.ir.locations import Location
 from pyopt.ir.operations import Operation
 from pyopt.ir.registry import lookup
 from pyopt.ir.types import Type
-from pyopt.ir.values import Argument, OpResult, Value, type_of
+from pyopt.ir.values import Argument, OpResult, Value
 from pyopt.syntax.drafts import Draft, Label, LaterLocation, Parameter, RegionDraft, naming_problem
 from pyopt.syntax.outline import Statements
 from pyopt.syntax.scanner import Scanner
@@ -77,33 +77,30 @@ class Assembler:
         scopes, source = self.scopes, self.source
         visible, defined, awaited = scopes.visible, scopes.defined, scopes.awaited
         self.frames.append(frame)
-        draft: Any
         operands: tuple[Value, ...]
         types: tuple[Type, ...]
         for draft, names, offset, bodies, given in frame.statements:
             location = None if given is None else self.location(given, offset)
-            if block is None and draft.is_plain:
+            if isinstance(draft, Label):
+                block = self._label(frame, draft, names, offset)
+                continue
+            if block is None:
                 block = frame.region.append(Block())
-            if not draft.is_plain or block is None:
-                if isinstance(draft, Label):
-                    block = self._label(frame, draft, names, offset)
-                else:
-                    block = block or frame.region.append(Block())
-                    op = self._operation(draft, names, offset, bodies, location, block)
-                    first = 0
-                    for name, size in zip(names, draft.result_groups, strict=False) if op.results else ():
-                        scopes.define_group(name, op.results[first : first + size], offset)
-                        first += size
+            if not draft.is_plain:
+                op, first = self._operation(draft, names, offset, bodies, location, block), 0
+                for index, size in enumerate(draft.result_groups):
+                    scopes.define_group(names[index], op.results[first : first + size], offset)
+                    first += size
                 continue
             # What the calls above do, spelled out for an op with only operands and one result.
             try:
                 slots = draft.operands
                 if len(slots) == 2:
-                    operands = a, b = visible[names[slots[0]]], visible[names[slots[1]]]
-                    types = a.type, b.type
+                    a, b = visible[names[slots[0]]], visible[names[slots[1]]]
+                    operands, types = (a, b), (a.type, b.type)
                 else:
                     operands = tuple([visible[names[slot]] for slot in slots]) if slots else ()
-                    types = tuple(map(type_of, operands)) if slots else ()
+                    types = tuple([value.type for value in operands]) if slots else ()
                 if types != draft.operand_types and draft.spine is None:
                     operands = self._operands(draft, names, offset)
             except KeyError:
@@ -140,7 +137,7 @@ class Assembler:
         if frame.symbol_candidates:
             self.carried.settle_symbols(frame)
 
-    def _operands(self, draft: Draft, names: list[str], offset: int) -> tuple[Any, ...]:
+    def _operands(self, draft: Draft, names: list[str], offset: int) -> tuple[Value, ...]:
         use, types = self.scopes.use, draft.operand_types
         return tuple([use(names[slot], types[index], offset) for index, slot in enumerate(draft.operands)])
 
@@ -236,7 +233,7 @@ class Assembler:
             argument.origin = self.location(location, offset)
 
 
-def _terminate(op: Operation, block: Block, operands: Sequence[Any]) -> None:
+def _terminate(op: Operation, block: Block, operands: Sequence[Value]) -> None:
     assert op.definition.implicit_terminator is not None
     kind = lookup(op.definition.implicit_terminator)
     regions = [Region([Block()]) for name in kind.regions if not name.endswith("*")]

@@ -138,8 +138,6 @@ class Draft:
 class Label:
     """The statement `^name(arguments):`."""
 
-    is_plain = False
-
     def __init__(self, name: str, parameters: Sequence[Parameter] | None) -> None:
         self.name = name
         self.parameters = parameters or ()

@@ -82,7 +82,8 @@ def generic_layout(op: Operation, p: Speller) -> Layout:
         pieces += [" (", *_listed([*map(RegionPiece, range(len(op.regions)))]), ")"]
     if op.attributes:
         pieces.append(f" {p(op.attributes)}")
-    pieces.append(f" : ({p.join(op.operand_types)}) -> {spell_results(op.result_types, p)}")
+    inputs = ", ".join([p(value.type) for value in op.operands])
+    pieces.append(f" : ({inputs}) -> {spell_results(op.result_types, p) if op.results else '()'}")
     return Layout(op, pieces, is_generic=True)
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from pyopt.ir.definitions import OpDef
 from pyopt.ir.diagnostics import Malformed, did_you_mean
@@ -21,8 +22,8 @@ from pyopt.syntax.metadata import read_alias, read_metadata
 from pyopt.syntax.numbers import read_integer
 from pyopt.syntax.scanner import Scanner, skip_space
 
-Statement = tuple[Draft | Label, list[str], int, Sequence["Statements"], Location | LaterLocation | None]
-"""A draft, its value names, its offset in the text, its regions, and its trailing location."""
+Statement = tuple[Draft | Label, list[str], int, Sequence[Any], Location | LaterLocation | None]
+"""A draft, its value names, its offset in the text, the `Statements` of each region, and its trailing location."""
 Statements = list[Statement]
 
 _SAMPLE = 1 << 20

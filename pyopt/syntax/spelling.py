@@ -65,7 +65,7 @@ class FileSpeller(Speller):
     def __call__(self, value: Interned) -> str:
         text = self._texts.get(value)
         if text is None:
-            text = self._texts[value] = self.alias(value) or value.spell(self)
+            text = self._texts[value] = (value.flags & MAY_HAVE_ALIAS and self.alias(value)) or value.spell(self)
         return text
 
     def alias(self, value: Interned) -> str | None:

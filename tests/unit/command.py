@@ -11,7 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent.parent
 EXAMPLES = ROOT / "examples"
-PYOPT = [sys.executable, "-m", "pyopt"]
+PYOPT = [sys.executable, "-P", "-m", "pyopt"]  # The installed package, even when run from the checkout.
 ENVIRONMENT = os.environ | {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
 
 
