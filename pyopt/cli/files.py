@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from pyopt.ir.diagnostics import Diagnostic, emit
-from pyopt.ir.source import Source, read_text
-from pyopt.ir.strings import to_bytes
+from pyopt.ir.source import Source
+from pyopt.ir.strings import from_bytes, to_bytes
 
 
 class FileError(Exception):
@@ -21,7 +21,8 @@ class FileError(Exception):
 
 def read_input(path: str) -> Source:
     try:
-        return Source(read_text(0 if path == "-" else path), "<stdin>" if path == "-" else path)
+        with open(0 if path == "-" else path, "rb") as file:
+            return Source(from_bytes(file.read()), "<stdin>" if path == "-" else path)
     except OSError as error:
         raise FileError(f"cannot open input file '{path}': {error.strerror}") from None
 

@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-import os
 import re
 from bisect import bisect_right
-from functools import cached_property, partial
+from functools import cached_property
 
 from pyopt.ir.interned import Interned
 from pyopt.ir.locations import FileLocation
 from pyopt.ir.strings import to_bytes
 
-
-def read_text(file: str | os.PathLike[str] | int) -> str:
-    """The string grows in place, so that a file of weights is never in memory both as bytes and as text."""
-    text = ""
-    with open(file, encoding="utf-8", errors="surrogateescape", newline="") as stream:
-        for piece in iter(partial(stream.read, 1 << 20), ""):
-            text += piece
-    return text
+LARGE_BLOB = 1 << 14
+"""In bytes."""
 
 
 class Source:
@@ -34,6 +27,8 @@ class Source:
         """The first alias that the text gave each value, without its sigil."""
         self.foreign_resources: dict[str, dict[str, dict[str, str]]] = {}
         """The `{-# #-}` entries that are not builtin blobs: section, group and key to the value's text."""
+        self.hex_spans: dict[bytes, slice] = {}
+        """Where the text spells large blobs as they are printed, so that they need no encoding again."""
         self.packed_i1: bool | None = True
         """The layout in which to write `i1` blobs: see `Speller.packed_i1`."""
 

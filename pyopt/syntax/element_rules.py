@@ -113,6 +113,8 @@ def _from_hex(literal: str, type_: ShapedType) -> ElementsAttr:
             return DenseElementsAttr(type_, unpack_bits(data, count))
         current_file.get().note_i1_layout(packed=False)
         data = data.translate(bytes([0, 1]) * 128)
+    else:
+        current_file.get().note_decoded(literal, data)
     size = element_size(type_.element)
     if len(data) not in (size, size * count):
         raise Malformed(f"elements hex data size is invalid for provided type: '{type_}'")

@@ -11,7 +11,7 @@ from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.elements import Blob, Resource
 from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned
 from pyopt.ir.opaque import OpaqueAttr, OpaqueType
-from pyopt.ir.source import Source
+from pyopt.ir.source import LARGE_BLOB, Source
 
 Opaque = TypeVar("Opaque", OpaqueType, OpaqueAttr)
 
@@ -24,6 +24,7 @@ class FileScope:
         self.resources: dict[str, Resource] = {}
         self.distinct_values: dict[DistinctId, DistinctAttr] = {}
         self.i1_layout_seen = False
+        self._last_blob = "", 0
         self._identities: dict[int, DistinctId] = {}
         self._spellings: dict[tuple[object, ...], Any] = {}
 
@@ -40,6 +41,16 @@ class FileScope:
         if name not in self.aliases:
             raise Malformed(f"undefined symbol alias id '{name[1:]}'")
         return self.aliases[name]
+
+    def blob_token(self, start: int, end: int) -> str:
+        self._last_blob = self.source.text[start:end], end
+        return self._last_blob[0]
+
+    def note_decoded(self, literal: str, data: bytes) -> None:
+        """Note that `data` is what the last hex digits of `literal` spell."""
+        token, end = self._last_blob
+        if token is literal and len(data) >= LARGE_BLOB and not any(digit in literal for digit in "abcdef"):
+            self.source.hex_spans[data] = slice(end - 1 - 2 * len(data), end - 1)
 
     def identity(self, number: int) -> DistinctId:
         if number not in self._identities:

@@ -8,7 +8,7 @@ from pyopt.ir import verifier
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.operations import Operation
-from pyopt.ir.source import Source, read_text
+from pyopt.ir.source import Source
 from pyopt.ir.strings import from_bytes
 from pyopt.syntax.assembler import Assembler
 from pyopt.syntax.file_scope import FileScope, current_file
@@ -29,7 +29,8 @@ def parse(text: str | bytes, name: str = "<string>", *, verify: bool = True) -> 
 
 
 def parse_file(path: str | os.PathLike[str], *, verify: bool = True) -> Operation:
-    return parse(read_text(path), os.fspath(path), verify=verify)
+    with open(path, "rb") as file:
+        return parse(from_bytes(file.read()), os.fspath(path), verify=verify)
 
 
 def read(

@@ -121,8 +121,12 @@ class Scanner:
         text, position = self.text, self.position
         for name, pattern in special:
             if (match := pattern.match(text, position)) and table.accepts(stack, name):
-                self.advance_to(match.end())
-                return Token(name, match[0])
+                if name != "BLOB":
+                    self.advance_to(match.end())
+                    return Token(name, match[0])
+                if end := text.find('"', position + 1) + 1:
+                    self.advance_to(end)
+                    return Token(name, self.scope.blob_token(position, end))
         if match := self._basic_token(text, position):
             word, kind = match[0], match.lastgroup or ""
             token = table.literals.get(word) if kind in ("PUNCTUATION", "NAME") else None

@@ -8,10 +8,10 @@ from functools import cached_property
 from pyopt.ir.elements import Resource
 from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned, Speller
 from pyopt.ir.operations import Operation
+from pyopt.ir.source import LARGE_BLOB
 from pyopt.ir.strings import bare_or_quoted
 from pyopt.syntax.aliases import Aliases
 
-_LARGE = 1 << 14
 _MARK = "\0"
 """Encloses the number of a large blob, which is turned into hex only as it is written. No other NUL is printed."""
 
@@ -85,7 +85,7 @@ class FileSpeller(Speller):
         return self._resources[resource]
 
     def blob(self, data: bytes) -> str:
-        if len(data) < _LARGE:
+        if len(data) < LARGE_BLOB:
             return super().blob(data)
         self._blobs.append(data)
         return f"{_MARK}{len(self._blobs) - 1}{_MARK}"
@@ -93,7 +93,11 @@ class FileSpeller(Speller):
     def expand_blobs(self, texts: Iterable[str]) -> Iterator[str]:
         for text in texts:
             for position, piece in enumerate(text.split(_MARK) if self._blobs else (text,)):
-                yield self._blobs[int(piece)].hex().upper() if position % 2 else piece
+                yield self._hex(self._blobs[int(piece)]) if position % 2 else piece
+
+    def _hex(self, data: bytes) -> str:
+        source = self.root.source
+        return source.text[source.hex_spans[data]] if source and data in source.hex_spans else super().blob(data)
 
     def alias_definitions(self, *, early: bool) -> str:
         if "aliases" not in self.__dict__:
