@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
-from typing import Any
+from typing import Any, Final
 
 from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictionaryAttr
 from pyopt.ir.blocks import Block, Region
@@ -42,7 +42,7 @@ class Operation:
         "spine",
         "successors",
     )
-    __match_args__ = ("name", "operands")
+    __match_args__: Final = ("name", "operands")
 
     def __init__(
         self,

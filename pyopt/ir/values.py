@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.locations import UNKNOWN_LOCATION, Location
@@ -65,7 +65,7 @@ class Value:
 
 class OpResult(Value):
     __slots__ = ("index", "op")
-    __match_args__ = ("op", "index")
+    __match_args__: Final = ("op", "index")
 
     def __init__(self, type_: Type, op: Operation, index: int) -> None:
         self.type = type_
@@ -110,7 +110,7 @@ class Argument(Value):
 
 class BlockArgument(Argument):
     __slots__ = ("block", "index")
-    __match_args__ = ("block", "index")
+    __match_args__: Final = ("block", "index")
 
     def __init__(self, type_: Type, block: Block, index: int, location: Location = UNKNOWN_LOCATION) -> None:
         self.type = type_

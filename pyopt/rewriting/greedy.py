@@ -74,6 +74,8 @@ class _Driver(Rewriter):
         self.inner_units: list[Operation] = []
         self.branching: dict[Region, None] = {}
         """The regions that have several blocks."""
+        self.emptied: dict[Region, None] = {}
+        """The regions that still list blocks which were erased."""
         self.pool: dict[tuple[object, ...], Operation] = {}
         self.pooled: set[Operation | None] = set()
         self.budget = 0
@@ -108,7 +110,13 @@ class _Driver(Rewriter):
         assert block.region is not None
         for op in reversed(block):
             self.erase(op)
-        self.branching[block.region] = None
+        self.emptied[block.region] = None
+
+    def _drop_erased_blocks(self, current: Operation | None) -> None:
+        """A pattern may look into the regions of its op. Those around `current` can wait, which keeps this linear."""
+        for region in [region for region in self.emptied if current is None or not region.contains(current)]:
+            region.erase_blocks([block for block in region.blocks[1:] if block.first is None and not block.uses])
+            del self.emptied[region]
 
     def sweep(self, unit: Operation) -> bool:
         """Visit every op once, and again after any change near it. Returns whether to sweep again."""
@@ -122,6 +130,7 @@ class _Driver(Rewriter):
             changed |= self._drain()
             self.holders.pop(unit, None)
             self.worklist, self.holders = self.holders, {}
+        self._drop_erased_blocks(None)
         for region in list(self.branching):
             if region in self.branching:
                 changed |= regions.simplify(region, self, self.level)
@@ -181,6 +190,8 @@ class _Driver(Rewriter):
 
     def _visit(self, op: Operation) -> bool:
         definition, results = op.definition, op.results
+        if op.regions and self.emptied:
+            self._drop_erased_blocks(op)
         if not (results and results[0].uses) and is_trivially_dead(op):
             self.erase(op)
             return True

@@ -15,7 +15,6 @@ from pyopt.rewriting.rewriter import Rewriter
 
 
 def simplify(region: Region, rewriter: Rewriter, level: str) -> bool:
-    region.erase_blocks([block for block in region.blocks[1:] if block.first is None and not block.uses])
     if level == "disabled" or not region.blocks:
         return False
     changed = erase_unreachable(region, rewriter) | _erase_dead_values(region, rewriter)
