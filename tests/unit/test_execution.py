@@ -8,7 +8,8 @@ from programs import program
 
 from pyopt import parse, parse_pipeline, to_text
 
-LOWERING = ["--convert-scf-to-cf", "--arith-expand", "--convert-to-llvm", "--reconcile-unrealized-casts"]
+# Not --arith-expand: its `maximumf` and `minimumf` get the sign of zero wrong.
+LOWERING = ["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"]
 PIPELINES = [
     "canonicalize{region-simplify=aggressive top-down=false},cse,duplicate-function-elimination",
     "inline,canonicalize{test-convergence},cse,symbol-dce",
@@ -17,6 +18,7 @@ PIPELINES = [
 
 
 def execute(text):
+    """Pass it generic form: mlir-opt 22 cannot read back its own `cf.switch` if the default edge passes `%0#1`."""
     runner = [tool("mlir-runner-22", "mlir-runner"), "-e", "main", "-entry-point-result=i64"]
     for command in ([tool("mlir-opt-22", "mlir-opt"), *LOWERING], runner):
         text = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True, timeout=60).stdout
