@@ -53,7 +53,7 @@ if TYPE_CHECKING:
     from pyopt.rewriting.inliner import can_inline, inline_call
     from pyopt.rewriting.rewriter import Rewriter
     from pyopt.syntax.printer import to_text
-    from pyopt.syntax.reader import parse, parse_file
+    from pyopt.syntax.reader import parse, parse_attribute, parse_file, parse_type
     from pyopt.version import __version__
 
 __all__ = [
@@ -118,8 +118,10 @@ __all__ = [
     "lookup",
     "option",
     "parse",
+    "parse_attribute",
     "parse_file",
     "parse_pipeline",
+    "parse_type",
     "register_dialect",
     "replace_symbol_refs",
     "rewrite_greedily",

@@ -230,7 +230,8 @@ def _check_blocks(op: Operation, region: Region, index: int) -> None:
             if definition.has(Trait.SINGLE_BLOCK):
                 raise op.error("expects a non-empty block")
             raise VerifyError("empty block: expect at least a terminator", op)
-        if last.definition.defined and not last.definition.is_terminator:
+        is_understood = last.definition.defined or last.definition.has(Trait.PURE | Trait.RECURSIVELY_PURE)
+        if is_understood and not last.definition.is_terminator:
             raise VerifyError(f"block with no terminator, has '{last.name}' as its last operation", last)
 
 

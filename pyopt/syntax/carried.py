@@ -105,7 +105,7 @@ class CarriedReader:
         return self.table.accepts(self.parser.state_stack, self.table.literals[bracket].type)
 
     def _dangles(self) -> bool:
-        return self.text.endswith((",", "="), self.start, self.end)
+        return self.text.endswith((",", "=", "<"), self.start, self.end)
 
     def _part(self, start: int, end: int, what: Any) -> int:
         self.parser.feed_token(Token("PART", (start, end, what)))
@@ -230,7 +230,8 @@ class CarriedReader:
                 text += self.text[self.text.rindex("\n", start, end) : end]
                 continue
             parts.append(_relayout(text, indent))
-            text = ""
+            # `%0-1` is a value and a difference, but `%arg0-1` would be one name.
+            text = " " if isinstance(what, Mention | str) and compiled(r"[\w$.-]").match(self.text, end) else ""
             if isinstance(what, Mention):
                 what.regions_before = len(regions)
                 mentions.append(what)

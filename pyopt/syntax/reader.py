@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from pyopt.ir import verifier
+from pyopt.ir.attributes import Attribute, TypeAttr
 from pyopt.ir.blocks import Block, Region
+from pyopt.ir.diagnostics import Diagnostic, ParseError
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.operations import Operation
 from pyopt.ir.source import Source
 from pyopt.ir.strings import from_bytes
+from pyopt.ir.types import Type
 from pyopt.syntax.assembler import Assembler
 from pyopt.syntax.file_scope import FileScope, current_file
 from pyopt.syntax.outline import Outliner
@@ -33,6 +38,34 @@ def parse_file(path: str | os.PathLike[str], *, verify: bool = True) -> Operatio
         return parse(from_bytes(file.read()), os.fspath(path), verify=verify)
 
 
+def parse_attribute(text: str) -> Attribute:
+    """The attribute that `text` spells, such as `dense<[1, 2]> : tensor<2xi8>`."""
+    scanner = Scanner(FileScope(Source(text)))
+    with _reading(scanner.scope):
+        attribute: Attribute | None = scanner.attribute()
+    if attribute is None or scanner.position < len(scanner.text):
+        scanner.fail("expected one type or attribute, and nothing else")
+    return attribute
+
+
+def parse_type(text: str) -> Type:
+    """The type that `text` spells, such as `tensor<?xf32>`."""
+    attribute = parse_attribute(text)
+    if not isinstance(attribute, TypeAttr):
+        raise ParseError(Diagnostic("error", "expected a type", source=Source(text), offset=0))
+    return attribute.value
+
+
+@contextmanager
+def _reading(scope: FileScope) -> Iterator[None]:
+    token = current_file.set(scope)
+    try:
+        with deep_recursion():
+            yield
+    finally:
+        current_file.reset(token)
+
+
 def read(
     source: Source,
     *,
@@ -52,14 +85,10 @@ def read(
             scanner.fail(cause, 0)
     module = Operation.create("builtin.module", regions=[Region([Block()])])
     module.source = source
-    token = current_file.set(scope)
-    try:
-        with deep_recursion():
-            statements = Outliner(scanner, memo=memo, allow_unregistered=allow_unregistered).file()
-            count = len(statements)
-            Assembler(scanner).fill(module, statements)
-    finally:
-        current_file.reset(token)
+    with _reading(scope):
+        statements = Outliner(scanner, memo=memo, allow_unregistered=allow_unregistered).file()
+        count = len(statements)
+        Assembler(scanner).fill(module, statements)
     root = module
     only = module.body.first if count == 1 else None
     if only is not None and (only.name == "builtin.module" or not implicit_module):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
@@ -41,6 +42,12 @@ _DESCRIPTIONS = {
     "DICTIONARY": "'{'",
     "REGION": "'{' to begin a region",
     "LOCATION": "location",
+}
+_STRAYS = {
+    "%": "invalid SSA name",
+    "^": "invalid block name",
+    "@": "invalid symbol name",
+    "\x1b": "unexpected character: a terminal's colour code; save the text without colours",
 }
 
 
@@ -175,8 +182,8 @@ class Scanner:
         if character == '"':
             closed = compiled(r'"(?:[^"\\\n\v\f]++|\\.)*+"').match(self.text, offset)
             self.fail("unknown escape in string literal" if closed else "expected '\"' in string literal", offset)
-        causes = {"%": "invalid SSA name", "^": "invalid block name", "@": "invalid symbol name"}
-        self.fail(causes.get(character, f"unexpected character {character!a}"), offset)
+        name = "" if character.isascii() else unicodedata.name(character, "").lower()
+        self.fail(_STRAYS.get(character, f"unexpected character {character!a}{f' ({name})' if name else ''}"), offset)
 
     # The phrases
 

@@ -84,7 +84,14 @@ def test_the_widest_integers_print():
 
 
 @pytest.mark.parametrize(
-    "data, cause", [(b"ML\xefR\x0b\0", "bytecode"), ("module {}".encode("utf-16"), "UTF-16"), (b"\x89PNG", "character")]
+    "data, cause",
+    [
+        (b"\x1b[1mmodule {}", "colour code"),
+        ("module\xa0{}", "no-break space"),
+        (b"ML\xefR\x0b\0", "bytecode"),
+        ("module {}".encode("utf-16"), "UTF-16"),
+        (b"\x89PNG", "character"),
+    ],
 )
 def test_what_is_not_text_is_named(data, cause):
     with pytest.raises(ParseError, match=cause):

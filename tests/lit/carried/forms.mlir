@@ -60,3 +60,12 @@ func.func @forms(%p: i32, %q: i32) {
 // CHECK-NEXT: ^bb1(%4: i32): // pred: ^bb0
 // CHECK-NEXT:   acme.jump ^bb2
 // CHECK-NEXT: ^bb2: // 2 preds: ^bb0, ^bb1
+
+// -----
+
+// A value that gets a longer name does not run into the text after it.
+// CHECK: acme.load [%arg0 -1] %arg0 -> i1
+func.func @f(%0: index) {
+  acme.load [%0-1] %0-> i1
+  return
+}

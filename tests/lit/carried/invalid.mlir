@@ -70,3 +70,15 @@ acme.wrap {
 "t.use"(%x) : (i1) -> ()
 // expected-error @+1 {{expects different type than prior uses}}
 "t.use"(%x) : (i8) -> ()
+
+// -----
+
+func.func @f(%x: f32) {
+  // expected-error @+1 {{block with no terminator, has 'math.exp' as its last operation}}
+  %0 = math.exp %x : f32
+}
+
+// -----
+
+// expected-error @+1 {{custom op 'acme.op' is cut short}}
+acme.op <

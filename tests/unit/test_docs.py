@@ -1,0 +1,46 @@
+"""The examples in the manual do what it says. In their output, `...` stands for any text."""
+
+import doctest
+import re
+import subprocess
+
+import pytest
+from command import ENVIRONMENT, EXAMPLES, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+
+
+SESSIONS = [step for page in PAGES for block in blocks(page, "console") for step in re.split(r"(?m)^\$ ", block)[1:]]
+
+
+@pytest.mark.parametrize("step", SESSIONS, ids=[step.partition("\n")[0] for step in SESSIONS])
+def test_commands(step):
+    command, _, expected = step.partition("\n")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    shown = subprocess.run(command, shell=True, cwd=ROOT, env=ENVIRONMENT, encoding="utf-8", **pipes).stdout
+    assert doctest.OutputChecker().check_output(expected.rstrip(), shown.rstrip(), doctest.ELLIPSIS), shown
+
+
+def test_python_sessions(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    text = "\n".join(block for page in PAGES for block in blocks(page, "pycon"))
+    results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(
+        doctest.DocTestParser().get_doctest(text, {}, "the manual", None, 0)
+    )
+    assert results.attempted > 10 and not results.failed
+
+
+def test_each_listing_is_an_example_file():
+    files = [path.read_text(encoding="utf-8") for path in EXAMPLES.glob("*.py")]
+    listings = [block for page in PAGES for block in blocks(page, "python")]
+    assert listings and all(listing in files for listing in listings)
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\(([^)#]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
