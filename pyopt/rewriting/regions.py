@@ -24,6 +24,10 @@ def simplify(region: Region, rewriter: Rewriter, level: str) -> bool:
 
 
 def erase_unreachable(region: Region, rewriter: Rewriter) -> bool:
+    """Not where an unknown op has branches of its own, since it may give meaning to a block by its position."""
+    is_foreign = region.op is not None and not region.op.definition.defined
+    if is_foreign and not all(is_branch(branch) for block in region.blocks for branch in block.uses):
+        return False
     reached = set(reverse_post_order(region))
     doomed = [block for block in region.blocks if block not in reached]
     for block in doomed:

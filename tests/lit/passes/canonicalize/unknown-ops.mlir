@@ -70,3 +70,17 @@ func.func @casts_and_indirect_calls(%x: i32) -> i32 {
 // CHECK-NEXT:    call @g() : () -> ()
 // CHECK-NEXT:    return %arg0 : i32
 // CHECK-NEXT:  }
+
+// -----
+
+// A block that is never reached may still be part of an unknown op's structure.
+acme.loop {
+  acme.branch ^merge
+^continue:
+  acme.branch ^merge
+^merge:
+  acme.merge
+}
+// CHECK:      acme.branch ^bb2
+// CHECK-NEXT: ^bb1:
+// CHECK-NEXT:   acme.branch ^bb2
