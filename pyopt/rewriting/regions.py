@@ -41,8 +41,13 @@ def _can_change_arguments(block: Block) -> bool:
     return not block.is_entry and all(map(is_branch, block.uses))
 
 
-def _incoming(block: Block) -> list[Edge]:
-    return [edge for branch in block.uses for edge in edges(branch) if edge.target is block]
+def _incoming(region: Region) -> dict[Block, list[Edge]]:
+    """The edges into each block whose arguments can change."""
+    found: dict[Block, list[Edge]] = {block: [] for block in region.blocks if _can_change_arguments(block)}
+    for branch in dict.fromkeys([branch for block in found for branch in block.uses]):
+        for edge in edges(branch):
+            found.get(edge.target, []).append(edge)
+    return found
 
 
 def _erase_arguments(block: Block, doomed: Collection[int], rewriter: Rewriter) -> None:
@@ -56,7 +61,7 @@ def _erase_arguments(block: Block, doomed: Collection[int], rewriter: Rewriter) 
 
 def _erase_dead_values(region: Region, rewriter: Rewriter) -> bool:
     """Keep only what a side effect or a choice of branch depends on. That breaks cycles through arguments."""
-    incoming = {block: _incoming(block) for block in region.blocks if _can_change_arguments(block)}
+    incoming = _incoming(region)
     pending: list[Operation | Value] = [op for op in region.ops() if op.definition.is_terminator or not is_pure(op)]
     live: set[Operation | Value] = set()
     while pending:
@@ -89,8 +94,8 @@ def _erase_dead_values(region: Region, rewriter: Rewriter) -> bool:
 def _drop_redundant_arguments(region: Region, rewriter: Rewriter) -> bool:
     """An argument that gets the same value on every edge is that value."""
     changed = False
-    for block in filter(_can_change_arguments, region.blocks):
-        incoming, doomed = _incoming(block), set()
+    for block in [block for block in region.blocks if block.arguments and _can_change_arguments(block)]:
+        incoming, doomed = [edge for branch in block.uses for edge in edges(branch) if edge.target is block], set()
         for argument in block.arguments:
             passed = {edge.values[argument.index] for edge in incoming}
             if len(passed) == 1 and (only := passed.pop()).parent_block is not block:
@@ -134,8 +139,7 @@ def _merge_equal_blocks(region: Region, rewriter: Rewriter) -> bool:
         arguments = {column: leader.add_argument(column[0].type) for column in varying}
         for (op, index), column in zip(group[leader], columns, strict=True):
             op.set_operand(index, arguments.get(column, column[0]))
-        for position, block in enumerate(group):
-            _redirect(block, leader, tuple([column[position] for column in varying]), rewriter)
+        _redirect({block: tuple([column[i] for column in varying]) for i, block in enumerate(group)}, leader, rewriter)
         merged += list(group)[1:]
         if varying:  # The keys of the blocks that branch here are now out of date.
             break
@@ -143,9 +147,11 @@ def _merge_equal_blocks(region: Region, rewriter: Rewriter) -> bool:
     return bool(merged)
 
 
-def _redirect(old: Block, new: Block, extra: tuple[Value, ...], rewriter: Rewriter) -> None:
-    for branch in list(old.uses):
-        if extra:
-            rewriter.set_edges(branch, [Edge(new, e.values + extra) if e.target is old else e for e in edges(branch)])
+def _redirect(extras: dict[Block, tuple[Value, ...]], new: Block, rewriter: Rewriter) -> None:
+    """Send each edge into one of those blocks to `new`, with that block's extra values."""
+    for branch in dict.fromkeys([branch for block in extras for branch in block.uses]):
+        if extras[new]:
+            moved = [Edge(new, e.values + extras[e.target]) if e.target in extras else e for e in edges(branch)]
+            rewriter.set_edges(branch, moved)
         else:
-            branch.set_successors([new if target is old else target for target in branch.successors])
+            branch.set_successors([new if target in extras else target for target in branch.successors])

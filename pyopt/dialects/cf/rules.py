@@ -34,15 +34,26 @@ def drop_true_assertion(op: Operation, rewriter: Rewriter) -> tuple[()] | None:
     return () if op.operands[0].constant is TRUE else None
 
 
+def _can_merge(op: Operation) -> bool:
+    target = op.successors[0]
+    is_only_way = op.definition is BR and target is not op.block and _only_branch_to(target) is op
+    return is_only_way and {*op.operands}.isdisjoint(target.arguments)
+
+
 @BR.rewrite
 def merge_with_successor(op: Operation, rewriter: Rewriter) -> bool | None:
-    """A block that only this branch reaches joins this one."""
-    target, values = op.successors[0], op.operands
-    if target is op.block or _only_branch_to(target) is None or not {*values}.isdisjoint(target.arguments):
+    """A block that only this branch reaches joins this one. A chain merges from its top, so that ops move once."""
+    if not _can_merge(op):
         return None
-    rewriter.erase(op)
-    rewriter.inline_block(target, values)
-    rewriter.erase_block(target)
+    chain = [op]
+    while (earlier := _only_branch_to(chain[-1].block)) and earlier is not op and _can_merge(earlier):
+        chain.append(earlier)
+    for jump in filter(_can_merge, reversed(chain)):
+        target, values = jump.successors[0], jump.operands
+        with rewriter.at(jump.block):
+            rewriter.erase(jump)
+            rewriter.inline_block(target, values)
+        rewriter.erase_block(target)
     return True
 
 

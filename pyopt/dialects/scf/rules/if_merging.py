@@ -6,45 +6,45 @@ from collections.abc import Sequence
 
 from pyopt.dialects.arith import ANDI, SELECT
 from pyopt.dialects.arith.rules.bits import negated
-from pyopt.dialects.scf import IF
-from pyopt.dialects.scf.rules.ifs import is_defined_in, users_in
-from pyopt.ir.blocks import Region
+from pyopt.dialects.scf import IF, YIELD
+from pyopt.dialects.scf.rules.ifs import is_defined_in
+from pyopt.ir.blocks import Block, Region
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
 
 
+def _can_join(first: Operation, other: Operation) -> bool:
+    if first.definition is not IF or other.definition is not IF or first.attributes is not other.attributes:
+        return False
+    a, b = first.operands[0], other.operands[0]
+    return (a is b or negated(a) is b or negated(b) is a) and not {a.defining_op, b.defining_op} & {first, other}
+
+
 @IF.rewrite
-def merge_adjacent(op: Operation, rewriter: Rewriter) -> Sequence[Value] | None:
+def merge_adjacent(op: Operation, rewriter: Rewriter) -> bool | None:
     """if c { a }; if c { b } -> if c { a; b }, also where one condition is the negation of the other."""
     first = op.prev
-    if first is None or first.definition is not IF or first.attributes is not op.attributes:
+    if first is None or not _can_join(first, op):
         return None
-    ours, theirs = op.operands[0], first.operands[0]
-    if ours is not theirs and negated(ours) is not theirs and negated(theirs) is not ours:
-        return None
-    if any(result is ours for result in first.results):
-        return None
-    merged = rewriter.create(
-        IF,
-        theirs,
-        result_types=first.result_types + op.result_types,
-        attributes=op.attributes,
-        regions=[Region(), Region()],
-    )
-    for target, early, late in zip(
-        merged.regions, first.regions, op.regions[:: 1 if ours is theirs else -1], strict=True
-    ):
-        if early.blocks and late.blocks:
-            last = early.entry.terminator
-            for result, value in zip(first.results, last.operands, strict=True):
-                rewriter.replace_uses_in(users_in(late, result), result, value)
-            with rewriter.at(early.entry, last):
-                rewriter.set_operands(last, last.operands + rewriter.inline_body(late.entry))
-        for block in (early if early.blocks else late).take_blocks():
-            target.append(block)
-    rewriter.replace(first, merged.results[: len(first.results)])
-    return merged.results[len(first.results) :]
+    run = [first, op]
+    while (following := run[-1].next) and _can_join(first, following):
+        run.append(following)
+    condition, results = first.operands[0], [result for member in run for result in member.results]
+    types = [result.type for result in results]
+    merged = rewriter.create(IF, condition, result_types=types, attributes=op.attributes, regions=[Region(), Region()])
+    for side, target in enumerate(merged.regions):
+        sources = [member.regions[side == (member.operands[0] is condition)] for member in run]
+        if blocks := [source.entry for source in sources if source.blocks]:
+            with rewriter.at(target.append(Block())):
+                last = rewriter.create(YIELD, *[value for block in blocks for value in rewriter.inline_body(block)])
+            for index, result in enumerate(results):
+                rewriter.replace_uses_in(list(filter(target.contains, result.uses)), result, last.operands[index])
+    for result, value in zip(results, merged.results, strict=True):
+        rewriter.replace_uses(result, value)
+    for member in run:
+        rewriter.erase(member)
+    return True
 
 
 @IF.rewrite

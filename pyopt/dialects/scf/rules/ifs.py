@@ -85,12 +85,19 @@ def select_outer_values(op: Operation, rewriter: Rewriter) -> bool | None:
     return changed
 
 
+def _only_yields(op: Operation) -> bool:
+    """Whether every way out of the op's regions is an `scf.yield`."""
+    return all(b.successors or b.terminator.definition is YIELD for region in op.regions for b in region.blocks)
+
+
+def _may_inline(op: Operation) -> bool:
+    return op.definition is EXECUTE_REGION and "no_inline" not in op.properties and _only_yields(op)
+
+
 @EXECUTE_REGION.rewrite
 def inline_region(op: Operation, rewriter: Rewriter) -> Sequence[Value] | bool | None:
-    region, host = op.regions[0], op.parent_op
-    if "no_inline" in op.properties or any(
-        not b.successors and b.terminator.definition is not YIELD for b in region.blocks
-    ):
+    region, block, host = op.regions[0], op.block, op.parent_op
+    if block is None or not _may_inline(op):
         return None
     if len(region.blocks) == 1:
         return rewriter.inline_body(region.entry)
@@ -98,7 +105,10 @@ def inline_region(op: Operation, rewriter: Rewriter) -> Sequence[Value] | bool |
         host.definition is EXECUTE_REGION or (host.definition.has(Trait.CALLABLE) and not host.spine)
     ):
         return None
-    replace_with_blocks(op, region.take_blocks(), (), rewriter)
+    # All those of the block, from the last, so that splitting it moves each op once.
+    for other in [other for other in reversed(block) if _may_inline(other) and len(other.regions[0].blocks) > 1]:
+        rewriter.origin = other
+        replace_with_blocks(other, other.regions[0].take_blocks(), (), rewriter)
     return True
 
 
@@ -116,7 +126,7 @@ def take_known_case(op: Operation, rewriter: Rewriter) -> Sequence[Value] | None
 def drop_results(op: Operation, rewriter: Rewriter) -> bool | None:
     """Those that are unused, are always one value from outside, or always equal an earlier one."""
     exits, doomed = yields(op), set()
-    if any(not b.successors and b.terminator.definition is not YIELD for region in op.regions for b in region.blocks):
+    if not _only_yields(op):
         return None
     seen: dict[tuple[Value, ...], Value] = {}
     for result, column in zip(op.results, zip(*[last.operands for last in exits], strict=True), strict=False):

@@ -127,3 +127,36 @@ func.func @region_of_several_blocks(%p: i1, %x: i32) -> i32 {
 // CHECK-NEXT:  ^bb2(%1: i32):
 // CHECK-NEXT:    return %1 : i32
 // CHECK-NEXT:  }
+
+// -----
+
+// A later one sees what the earlier one yields on its own side.
+func.func @run_of_three(%p: i1) -> i32 {
+  %true = arith.constant true
+  %not = arith.xori %p, %true : i1
+  %a = scf.if %p -> i32 {
+    %0 = "t.then"() : () -> i32
+    scf.yield %0 : i32
+  } else {
+    %0 = "t.else"() : () -> i32
+    scf.yield %0 : i32
+  }
+  scf.if %p {
+    "t.use"(%a) : (i32) -> ()
+  }
+  scf.if %not {
+    "t.other_use"(%a) : (i32) -> ()
+  }
+  return %a : i32
+}
+// CHECK-LABEL: func.func @run_of_three(
+// CHECK-NEXT:    %0 = scf.if %arg0 -> (i32) {
+// CHECK-NEXT:      %1 = "t.then"()
+// CHECK-NEXT:      "t.use"(%1)
+// CHECK-NEXT:      scf.yield %1
+// CHECK-NEXT:    } else {
+// CHECK-NEXT:      %1 = "t.else"()
+// CHECK-NEXT:      "t.other_use"(%1)
+// CHECK-NEXT:      scf.yield %1
+// CHECK-NEXT:    }
+// CHECK-NEXT:    return %0
