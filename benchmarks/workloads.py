@@ -30,11 +30,11 @@ def scalar(ops):
                 lines.append(f"{name} = arith.{rng.choice(_BINARY)} {values[-1]}, {b} : {type_}")
             elif kind < 0.97:
                 lines.append(f"{name}_c = arith.cmpi slt, {a}, {b} : {type_}")
-                lines.append(f"{name} = scf.if {name}_c -> {type_} {{")
+                lines.append(f"{name} = scf.if {name}_c -> ({type_}) {{")
                 for closing in ("} else {", "}"):
                     lines.extend([f"scf.yield {block(values, type_, 5, depth + 1)} : {type_}", closing])
             else:
-                carried = f"iter_args({name}_x = {a}) -> {type_}"
+                carried = f"iter_args({name}_x = {a}) -> ({type_})"
                 lines.append(f"{name} = scf.for {name}_i = %lo to %hi step %one {carried} {{")
                 lines.extend([f"scf.yield {block([*values, name + '_x'], type_, 5, depth + 1)} : {type_}", "}"])
             values = [*values[-5:], name]
