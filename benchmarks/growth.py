@@ -1,6 +1,8 @@
 """How do pyopt's time and memory grow when the input is ten times as large?
 
 Usage: python benchmarks/growth.py [ROW...]
+
+Each size runs as a whole process, and the fastest of three runs counts.
 """
 
 import sys
@@ -10,6 +12,7 @@ from pathlib import Path
 import workloads
 from processes import find_tool, measure, write_workload
 
+ROUNDS = 3
 ROWS = {  # name: generator, larger size, flags
     "ops": (workloads.scalar, 1_000_000, []),
     "one-line": (workloads.one_line, 100_000, []),
@@ -32,18 +35,20 @@ ROWS = {  # name: generator, larger size, flags
 }
 
 
+def fastest(name, size, scratch):
+    generator, _, flags = ROWS[name]
+    source, output = scratch / "in.mlir", scratch / "out.mlir"
+    write_workload(source, generator, size)
+    runs = [measure([find_tool("pyopt"), source, *flags], output) for _ in range(ROUNDS)]
+    return min(runs) if all(runs) else sys.exit(f"pyopt failed on '{name}'")
+
+
 def main():
-    pyopt = find_tool("pyopt")
     print("| Row | Size | Seconds | Times a tenth's | MiB | Times a tenth's |\n|---|---:|---:|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as scratch:
-        source, output = Path(scratch, "in.mlir"), Path(scratch, "out.mlir")
         for name in sys.argv[1:] or ROWS:
-            generator, size, flags = ROWS[name]
-            runs = []
-            for scaled in (size // 10, size // 10, size):  # The first run fills the grammar cache.
-                write_workload(source, generator, scaled)
-                runs.append(measure([pyopt, source, *flags], output) or sys.exit(f"pyopt failed on '{name}'"))
-            _, small, large = runs
+            _, size, _ = ROWS[name]
+            small, large = (fastest(name, scaled, Path(scratch)) for scaled in (size // 10, size))
             print(
                 f"| `{name}` | {size:,} | {large.seconds:.1f} | {large.seconds / small.seconds:.1f} "
                 f"| {large.mebibytes:.0f} | {large.mebibytes / small.mebibytes:.1f} |",
