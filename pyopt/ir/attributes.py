@@ -216,7 +216,7 @@ class DictionaryAttr(Attribute, _Entries):
 
 def symbol_refs_in(value: Interned) -> list[SymbolRefAttr]:
     """Every occurrence of a symbol reference in `value`, at any depth, in order."""
-    return [part for part in value.walk(HAS_SYMBOL) if isinstance(part, SymbolRefAttr)]
+    return [part for part in value.walk(HAS_SYMBOL, repeats=True) if isinstance(part, SymbolRefAttr)]
 
 
 def map_symbol_refs(value: Any, change: Callable[[SymbolRefAttr], Attribute]) -> Any:

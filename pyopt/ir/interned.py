@@ -105,12 +105,17 @@ class Interned:
         """This value with `change` applied to each of its direct parts, in order."""
         return type(self)(*_map(self.fields, change))
 
-    def walk(self, flag: int) -> Iterator[Interned]:
-        """This value and its parts at any depth, outermost first, skipping those without `flag`."""
+    def walk(self, flag: int, *, repeats: bool = False) -> Iterator[Interned]:
+        """This value and its parts at any depth, outermost first, skipping those without `flag`.
+
+        A part that is shared comes up only once, unless `repeats`.
+        """
         stack: list[Interned] = [self]
+        seen: set[Interned] = set()
         while stack:
             value = stack.pop()
-            if value.flags & flag:
+            if value.flags & flag and (repeats or value not in seen):
+                seen.add(value)
                 yield value
                 stack += reversed(value.children)
 

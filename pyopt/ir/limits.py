@@ -9,6 +9,8 @@ MAX_NESTING = 500
 """Of attributes, types, locations, affine expressions and brackets."""
 MAX_EXPANSION = 20_000_000
 """Characters, roughly, in one attribute or type with its aliases written out (constant data aside)."""
+LONG_ALIAS = 100_000
+"""All uses of the aliases that are longer than this must fit in `MAX_EXPANSION` together."""
 MAX_RESULTS = 1_000_000
 MAX_DIGITS = 4_000
 MAX_INTEGER_WIDTH = 2**24 - 1

@@ -9,11 +9,20 @@ from typing import Any, TypeVar
 from pyopt.ir.attributes import DistinctAttr, DistinctId
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.elements import Blob, Resource
-from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned
-from pyopt.ir.opaque import OpaqueAttr, OpaqueType
+from pyopt.ir.interned import HAS_SYMBOL, MAY_HAVE_ALIAS, Interned, Speller
+from pyopt.ir.limits import LONG_ALIAS, MAX_EXPANSION
+from pyopt.ir.locations import Location
+from pyopt.ir.opaque import OpaqueAttr, OpaqueType, spell_body
 from pyopt.ir.source import LARGE_BLOB, Source
 
 Opaque = TypeVar("Opaque", OpaqueType, OpaqueAttr)
+
+
+class _BriefSpeller(Speller):
+    """Spells a long part by its identity, so that aliases built on aliases are not written out again and again."""
+
+    def __call__(self, value: Interned) -> str:
+        return f"\0{id(value)}" if value.weight > 4000 else value.spell(self)
 
 
 class FileScope:
@@ -24,6 +33,7 @@ class FileScope:
         self.resources: dict[str, Resource] = {}
         self.distinct_values: dict[DistinctId, DistinctAttr] = {}
         self.i1_layout_seen = False
+        self._expansion = 0
         self._last_blob = "", 0
         self._identities: dict[int, DistinctId] = {}
         self._spellings: dict[tuple[object, ...], Any] = {}
@@ -36,6 +46,16 @@ class FileScope:
             raise Malformed(f"redefinition of {kind} alias id '{name[1:]}'")
         self.aliases[name] = value
         self.source.alias_names.setdefault(value, name[1:])
+        if value.weight > LONG_ALIAS:
+            self._count_expansion(name, value)
+
+    def _count_expansion(self, name: str, value: Interned) -> None:
+        """Each use of an alias costs its whole length if it is printed in full or searched for symbols."""
+        if isinstance(value, Location | OpaqueAttr | OpaqueType) and not value.flags & HAS_SYMBOL:
+            return
+        self._expansion += value.weight * len(re.findall(re.escape(name) + r"(?![\w$.-])", self.source.text))
+        if self._expansion > MAX_EXPANSION:
+            raise Malformed(f"with its long aliases written out, the file grows by over {MAX_EXPANSION} characters")
 
     def alias(self, name: str) -> Interned:
         if name not in self.aliases:
@@ -69,7 +89,7 @@ class FileScope:
         """
         if any(isinstance(part, DistinctId) for part in value.walk(MAY_HAVE_ALIAS)):
             return value
-        text = value.text.replace(f"!{value.dialect}.", "")
+        text = spell_body(value.body, _BriefSpeller()).replace(f"!{value.dialect}.", "")
         tokens: list[tuple[str, str]] = re.findall(r'([0-9]+\.[0-9]*(?:[eE][-+]?[0-9]+)?)|("[^"]*"|\w+|\S)', text)
         key = (
             type(value),

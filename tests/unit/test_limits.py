@@ -17,9 +17,9 @@ def with_attribute(text):
     return f'"t.op"() {{a = {text}}} : () -> ()'
 
 
-def doubling(sigil, first, pair):
-    aliases = [f"{sigil}a{n + 1} = {pair.format(f'{sigil}a{n}')}" for n in range(80)]
-    return "\n".join([f"{sigil}a0 = {first}", *aliases, with_attribute(f"{sigil}a80")])
+def doubling(sigil, first, pair, times=80, uses=1):
+    aliases = [f"{sigil}a{n + 1} = {pair.format(f'{sigil}a{n}')}" for n in range(times)]
+    return "\n".join([f"{sigil}a0 = {first}", *aliases, *[with_attribute(f"{sigil}a{times}")] * uses])
 
 
 REFUSED = {
@@ -39,6 +39,8 @@ REFUSED = {
     "attribute doubling": (doubling("#", "1", "[{0}, {0}]"), "aliases written out"),
     "type doubling": (doubling("!", "i1", "tuple<{0}, {0}>"), "aliases written out"),
     "foreign doubling": (doubling("!", "i1", "!t.pair<{0}, {0}>"), "aliases written out"),
+    "many long arrays": (doubling("#", "1", "[{0}, {0}]", 16, 2000), "aliases written out"),
+    "many long references": (doubling("#", "@f", "#t.pair<{0}, {0}>", 15, 2000), "aliases written out"),
     "results": ("%0:99999999999 = t.op", "at most 1000000 results"),
     "digits": (with_attribute("9" * DEEP + " : i1000000"), "digits"),
     "float digits": (with_attribute("1." + "3" * DEEP + " : f128"), "digits"),
@@ -51,6 +53,12 @@ def test_refused(name):
     text, cause = REFUSED[name]
     with pytest.raises(ParseError, match=cause):
         parse(text)
+
+
+def test_long_foreign_aliases_stay_aliases_however_often_they_are_used():
+    printed = str(parse(doubling("!", "i1", "!t.pair<{0}, {0}>", 18, 2000)))
+    assert printed.count("{a = !a18}") == 2000
+    assert "!a18 = !t.pair<!a17, !a17>" in printed
 
 
 def nest(opening, closing, depth):
