@@ -79,7 +79,7 @@ def test_a_closed_pipe_ends_quietly():
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
-def test_an_interrupt_loses_and_leaves_nothing(name, tmp_path):
+def test_an_interrupt_loses_and_leaves_nothing(name, tmp_path, interruptible):
     plugin, folder = tmp_path / "stop.py", tmp_path / "out"
     plugin.write_text(
         "import signal, pyopt\nclass Stop(pyopt.Pass):\n    name = 'stop'\n"

@@ -42,7 +42,7 @@ def test_an_input_that_is_not_interesting():
     assert "may need --keep-names" in failure(SCALE, "--reduce=grep -q eight {}")
 
 
-def test_an_interrupt_writes_the_best_so_far(tmp_path):
+def test_an_interrupt_writes_the_best_so_far(tmp_path, interruptible):
     once_smaller = f"if [ -e {tmp_path}/smaller ]; then kill -INT $PPID; sleep 60; fi"
     command = f"{once_smaller}; grep -q tf.MatMul {{}} && {{ grep -q @main {{}} || touch {tmp_path}/smaller; }}"
     done = pyopt(MODEL, f"--reduce={command}", "-o", tmp_path / "best.mlir")
