@@ -114,8 +114,9 @@ class Interned:
         seen: set[Interned] = set()
         while stack:
             value = stack.pop()
-            if value.flags & flag and (repeats or value not in seen):
-                seen.add(value)
+            if value.flags & flag and value not in seen:
+                if not repeats:
+                    seen.add(value)
                 yield value
                 stack += reversed(value.children)
 
