@@ -6,7 +6,15 @@ Each is imported when it is first used, which keeps the start of the command sho
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from pyopt.ir.services import PROVIDERS
+
 if TYPE_CHECKING:
+    from pyopt.definitions.constraints import ANY_TYPE, Constraint, SameType, Variadic
+    from pyopt.definitions.dialects import Dialect
+    from pyopt.definitions.inlining import Inlining
+    from pyopt.definitions.ops import OpDef
+    from pyopt.definitions.properties import ANY_ATTRIBUTE, Property
+    from pyopt.definitions.registry import lookup, register_dialect
     from pyopt.ir.attributes import (
         ArrayAttr,
         Attribute,
@@ -20,16 +28,13 @@ if TYPE_CHECKING:
         UnitAttr,
     )
     from pyopt.ir.blocks import Block, Region
-    from pyopt.ir.constraints import ANY_ATTRIBUTE, ANY_TYPE, Constraint, Property, SameType, Variadic
-    from pyopt.ir.definitions import Dialect, OpDef, Trait
     from pyopt.ir.diagnostics import Diagnostic, ParseError, PassError, PrintError, PyoptError, VerifyError, listening
     from pyopt.ir.elements import DenseElementsAttr, DenseResourceAttr
-    from pyopt.ir.inlining import Inlining
     from pyopt.ir.locations import FileLocation, Location
     from pyopt.ir.opaque import OpaqueAttr, OpaqueType
     from pyopt.ir.operations import Operation
-    from pyopt.ir.registry import lookup, register_dialect
     from pyopt.ir.symbols import SymbolTable, replace_symbol_refs, symbol_name, symbol_refs
+    from pyopt.ir.traits import Trait
     from pyopt.ir.types import (
         FloatType,
         FunctionType,
@@ -43,17 +48,17 @@ if TYPE_CHECKING:
     )
     from pyopt.ir.values import BlockArgument, OpResult, Value
     from pyopt.ir.verifier import verify
-    from pyopt.passes.base import Pass, option
-    from pyopt.passes.pipeline import Pipeline
-    from pyopt.passes.pipeline_text import parse_pipeline
-    from pyopt.passes.plugins import load_installed_plugins, load_plugin
+    from pyopt.pipeline.manager import Pipeline
+    from pyopt.pipeline.passes import Pass, option
+    from pyopt.pipeline.plugins import load_installed_plugins, load_plugin
+    from pyopt.pipeline.text import parse_pipeline
     from pyopt.rewriting.builder import Builder
     from pyopt.rewriting.equivalence import structure
     from pyopt.rewriting.greedy import rewrite_greedily
     from pyopt.rewriting.inliner import can_inline, inline_call
     from pyopt.rewriting.rewriter import Rewriter
-    from pyopt.syntax.printer import to_text
-    from pyopt.syntax.reader import parse, parse_attribute, parse_file, parse_type
+    from pyopt.syntax.printer.op_printer import to_text
+    from pyopt.syntax.reader.files import parse, parse_attribute, parse_file, parse_type
     from pyopt.version import __version__
 
 __all__ = [
@@ -135,33 +140,43 @@ __all__ = [
 _HOMES = [
     "ir.attributes",
     "ir.blocks",
-    "ir.constraints",
-    "ir.definitions",
+    "definitions.constraints",
+    "ir.traits",
+    "definitions.properties",
+    "definitions.ops",
+    "definitions.dialects",
     "ir.diagnostics",
     "ir.elements",
-    "ir.inlining",
+    "definitions.inlining",
     "ir.locations",
     "ir.opaque",
     "ir.operations",
-    "ir.registry",
+    "definitions.registry",
     "ir.symbols",
     "ir.types",
     "ir.values",
     "ir.verifier",
-    "passes.base",
-    "passes.pipeline",
-    "passes.pipeline_text",
-    "passes.plugins",
+    "pipeline.passes",
+    "pipeline.manager",
+    "pipeline.text",
+    "pipeline.plugins",
     "rewriting.builder",
     "rewriting.equivalence",
     "rewriting.greedy",
     "rewriting.inliner",
     "rewriting.rewriter",
-    "syntax.printer",
-    "syntax.reader",
+    "syntax.printer.op_printer",
+    "syntax.reader.files",
     "version",
 ]
 """The modules that define them, lower layers first."""
+
+PROVIDERS.update(
+    lookup="pyopt.definitions.registry",
+    check_format="pyopt.syntax.formats.checks",
+    spell_record="pyopt.syntax.formats.record_formats",
+    to_text="pyopt.syntax.printer.op_printer",
+)
 
 if not TYPE_CHECKING:
 

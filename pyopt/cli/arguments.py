@@ -10,9 +10,9 @@ import click
 
 from pyopt.cli.flags import BARE_VALUES, OPTIONS, SHORT_NAMES
 from pyopt.ir.diagnostics import did_you_mean
-from pyopt.passes.plugins import load_installed_plugins, load_plugin
-from pyopt.passes.registry import pass_names
-from pyopt.passes.words import boolean
+from pyopt.pipeline.option_syntax import boolean
+from pyopt.pipeline.plugins import load_installed_plugins, load_plugin
+from pyopt.pipeline.registry import pass_names
 
 _BY_NAME = {option.opts[0].lstrip("-"): option for option in OPTIONS if option.name != "passes"}
 _NOT_IN_TESTS = ("o", "emit-filecheck", "diff", "mlir-timing", "mlir-pass-statistics")

@@ -12,7 +12,7 @@ import click
 from pyopt.cli.arguments import CommandLine
 from pyopt.cli.flags import OPTIONS, Settings
 from pyopt.ir.diagnostics import PyoptError
-from pyopt.passes.registry import pass_names
+from pyopt.pipeline.registry import pass_names
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from pyopt.syntax.spelling import PrintOptions
+from pyopt.syntax.printer.attribute_printer import PrintOptions
 
 SPLIT_MARKER = "// -----"
 

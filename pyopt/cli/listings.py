@@ -10,10 +10,10 @@ from click.shell_completion import get_completion_class
 
 from pyopt.cli.command import COMPLETION_VARIABLE
 from pyopt.cli.flags import OPTIONS
-from pyopt.ir.registry import dialect_names
-from pyopt.passes.base import Pass
-from pyopt.passes.options import options_of, spell_value
-from pyopt.passes.registry import BUNDLED, find_pass, pass_names
+from pyopt.definitions.registry import dialect_names
+from pyopt.pipeline.options import options_of, spell_value
+from pyopt.pipeline.passes import Pass
+from pyopt.pipeline.registry import BUNDLED, find_pass, pass_names
 from pyopt.version import __version__
 
 

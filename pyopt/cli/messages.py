@@ -6,8 +6,8 @@ from pyopt.ir.diagnostics import Diagnostic
 from pyopt.ir.locations import UNKNOWN_LOCATION, FileLocation, file_location
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import from_bytes, to_bytes
-from pyopt.syntax.printer import render
-from pyopt.syntax.spelling import PrintOptions
+from pyopt.syntax.printer.attribute_printer import PrintOptions
+from pyopt.syntax.printer.op_printer import render
 
 _COLOURS = {"error": 31, "warning": 35, "note": 36, "remark": 34}
 _WIDEST = 400

@@ -10,13 +10,13 @@ from pyopt.cli.flags import Settings
 from pyopt.ir.diagnostics import PassError, did_you_mean
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import quote, unquote
-from pyopt.passes.base import Pass
-from pyopt.passes.options import make_pass
-from pyopt.passes.pipeline import Observer, Pipeline
-from pyopt.passes.pipeline_text import parse_pipeline
-from pyopt.passes.registry import find_pass, pass_names
-from pyopt.syntax.printer import render
-from pyopt.syntax.spelling import PrintOptions
+from pyopt.pipeline.manager import Observer, Pipeline
+from pyopt.pipeline.options import make_pass
+from pyopt.pipeline.passes import Pass
+from pyopt.pipeline.registry import find_pass, pass_names
+from pyopt.pipeline.text import parse_pipeline
+from pyopt.syntax.printer.attribute_printer import PrintOptions
+from pyopt.syntax.printer.op_printer import render
 
 _EXTERNAL, _REPRODUCER = "external_resources", "mlir_reproducer"
 

@@ -8,8 +8,8 @@ from pyopt.cli.console import Console
 from pyopt.cli.flags import Settings
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
-from pyopt.passes.pipeline import Pipeline
-from pyopt.syntax.printer import render
+from pyopt.pipeline.manager import Pipeline
+from pyopt.syntax.printer.op_printer import render
 from pyopt.workbench.bisection import bisect
 from pyopt.workbench.probe import Probe
 from pyopt.workbench.reduction import Reducer

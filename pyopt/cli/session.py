@@ -12,15 +12,15 @@ import click
 from pyopt.cli.console import Console
 from pyopt.cli.files import FileError, Output, read_input, split
 from pyopt.cli.flags import Settings
+from pyopt.definitions.registry import on_missing_dialect
 from pyopt.ir.diagnostics import Diagnostic, PassError, PrintError, PyoptError, listening
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.operations import Operation
-from pyopt.ir.registry import on_missing_dialect
 from pyopt.ir.source import Source
 from pyopt.ir.verifier import verify
-from pyopt.passes.plugins import load_installed_plugins
-from pyopt.syntax.printer import render
-from pyopt.syntax.reader import read
+from pyopt.pipeline.plugins import load_installed_plugins
+from pyopt.syntax.printer.op_printer import render
+from pyopt.syntax.reader.files import read
 
 if TYPE_CHECKING:
     from pyopt.cli.pipelines import Runner

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
+from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.ops import OpDef
 from pyopt.ir.attributes import SymbolRefAttr
-from pyopt.ir.definitions import Dialect, OpDef, Trait
+from pyopt.ir.carried_text import LEADING_SYMBOL, Hole
 from pyopt.ir.operations import Operation
-from pyopt.ir.spine import LEADING_SYMBOL, Hole
 from pyopt.ir.strings import unquote
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, symbol_name, visibility
+from pyopt.ir.traits import Trait
 
 _FUNCTION = "function_ref"
 EXPORT_NAMES = (SYMBOL_NAME, VISIBILITY, _FUNCTION, LEADING_SYMBOL)
@@ -36,7 +38,7 @@ def describe_dispatchable(dialect: Dialect) -> None:
 
 def _alias_position(export: Operation) -> int | None:
     """In custom form an export is written `@function`, or `@function as("name")`: where that `as` is."""
-    parts = export.spine.essence.parts if export.spine else ()
+    parts = export.carried.essence.parts if export.carried else ()
     position = parts.index(Hole.SYMBOL) + 1 if Hole.SYMBOL in parts else len(parts)
     return position if parts[position : position + 2] == ("as", "(") and str(parts[position + 2])[0] == '"' else None
 
@@ -49,14 +51,14 @@ def exported_function(export: Operation) -> str | None:
 
 def own_name(op: Operation) -> str | None:
     """As `symbol_name`, but right for an export in custom form too."""
-    if op.spine is None or not op.definition.has(Trait.EXPORT):
+    if op.carried is None or not op.definition.has(Trait.EXPORT):
         return symbol_name(op)
     position = _alias_position(op)
-    return exported_function(op) if position is None else unquote(str(op.spine.essence.parts[position + 2]))
+    return exported_function(op) if position is None else unquote(str(op.carried.essence.parts[position + 2]))
 
 
 def export_form(export: Operation) -> Hashable:
     """An export's kind, its text without its name, and its visibility."""
-    parts, position = export.spine.essence.parts if export.spine else (), _alias_position(export)
+    parts, position = export.carried.essence.parts if export.carried else (), _alias_position(export)
     text = parts if position is None else parts[:position] + parts[position + 4 :]
     return export.definition, text, visibility(export)

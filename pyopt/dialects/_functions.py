@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.ops import OpDef
+from pyopt.definitions.properties import DICTIONARIES, FUNCTION_TYPE, STRING, Property
 from pyopt.ir.attributes import (
     NO_ATTRIBUTES,
     ArrayAttr,
@@ -15,18 +18,17 @@ from pyopt.ir.attributes import (
     SymbolRefAttr,
     TypeAttr,
 )
-from pyopt.ir.constraints import DICTIONARIES, FUNCTION_TYPE, STRING, Property
-from pyopt.ir.definitions import Dialect, OpDef, Trait
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, symbol_name
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import FunctionType
 from pyopt.ir.verifier import check_symbol
-from pyopt.syntax import bodies
-from pyopt.syntax.drafts import Draft, Parameter, RegionDraft, Slot
+from pyopt.syntax.attributes import foreign_bodies
+from pyopt.syntax.op_templates import OpTemplate, Parameter, RegionTemplate, Slot
 
 if TYPE_CHECKING:
-    from pyopt.syntax.printer import Printer
+    from pyopt.syntax.printer.op_printer import Printer
 
 _IN_SIGNATURE = (SYMBOL_NAME, VISIBILITY, "function_type", "arg_attrs", "res_attrs")
 
@@ -76,7 +78,7 @@ def parse_function(
     results: list[Parameter] | None,
     attributes: DictionaryAttr | None,
     body: Slot | None,
-) -> Draft:
+) -> OpTemplate:
     inputs, results = inputs or [], results or []
     named = [parameter for parameter in inputs if parameter.slot]
     if named and len(named) != len(inputs):
@@ -88,7 +90,7 @@ def parse_function(
             )
     type_ = FunctionType(tuple([p.type for p in inputs]), tuple([p.type for p in results]))
     properties: dict[str, Attribute] = {
-        SYMBOL_NAME: StringAttr(bodies.symbol_name(name)),
+        SYMBOL_NAME: StringAttr(foreign_bodies.symbol_name(name)),
         "function_type": TypeAttr(type_),
     }
     if visibility:
@@ -96,8 +98,8 @@ def parse_function(
     for key, parameters in (("arg_attrs", inputs), ("res_attrs", results)):
         if any(parameter.attributes for parameter in parameters):
             properties[key] = ArrayAttr(tuple([p.attributes or NO_ATTRIBUTES for p in parameters]))
-    region = RegionDraft(body, named if body else (), if_empty="expected non-empty function body")
-    return Draft(definition, properties=properties, attributes=attributes, regions=[region])
+    region = RegionTemplate(body, named if body else (), if_empty="expected non-empty function body")
+    return OpTemplate(definition, properties=properties, attributes=attributes, regions=[region])
 
 
 def _print(op: Operation, p: Printer) -> None:

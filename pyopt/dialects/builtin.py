@@ -5,20 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pyopt.definitions.constraints import ANY_TYPES
+from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.properties import STRING
 from pyopt.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr
-from pyopt.ir.constraints import ANY_TYPES, STRING
-from pyopt.ir.definitions import Dialect, Trait
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, symbol_name
+from pyopt.ir.traits import Trait
 from pyopt.ir.values import Value
 from pyopt.ir.verifier import check_symbol
-from pyopt.syntax import bodies
-from pyopt.syntax.drafts import Draft, RegionDraft, Slot
+from pyopt.syntax.attributes import foreign_bodies
+from pyopt.syntax.op_templates import OpTemplate, RegionTemplate, Slot
 
 if TYPE_CHECKING:
-    from pyopt.syntax.printer import Printer
+    from pyopt.syntax.printer.op_printer import Printer
 
-builtin = Dialect("builtin", complete=True)
+builtin = Dialect("builtin", lazy=True, complete=True)
 
 MODULE = builtin.define(
     "module",
@@ -36,9 +38,11 @@ MODULE = builtin.define(
 
 
 @MODULE.parser("module")
-def parse_module(name: str | None, attributes: DictionaryAttr | None, body: Slot) -> Draft:
-    properties = {SYMBOL_NAME: StringAttr(bodies.symbol_name(name))} if name else {}
-    return Draft(MODULE, properties=properties, attributes=attributes, regions=[RegionDraft(body, ensure_block=True)])
+def parse_module(name: str | None, attributes: DictionaryAttr | None, body: Slot) -> OpTemplate:
+    properties = {SYMBOL_NAME: StringAttr(foreign_bodies.symbol_name(name))} if name else {}
+    return OpTemplate(
+        MODULE, properties=properties, attributes=attributes, regions=[RegionTemplate(body, ensure_block=True)]
+    )
 
 
 @MODULE.printer

@@ -1,8 +1,8 @@
 """The `chlo` dialect, which JAX mixes with `stablehlo`: the ops that only compute a value are described as pure."""
 
-from pyopt.ir.definitions import Dialect
+from pyopt.definitions.dialects import Dialect
 
-chlo = Dialect("chlo")
+chlo = Dialect("chlo", lazy=True)
 chlo.describe_pure(
     """
     acos acosh asin asinh atan atanh bessel_i1e conj constant constant_like cosh digamma erf erf_inv erfc is_inf

@@ -4,22 +4,25 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from pyopt.definitions.constraints import ANY_TYPE, ANY_TYPES, Constraint
+from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.ops import OpDef
+from pyopt.definitions.properties import DICTIONARIES, FLAG, FLAT_SYMBOL
 from pyopt.dialects._functions import define_function, parse_function, signature
 from pyopt.ir.attributes import Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
-from pyopt.ir.constraints import ANY_TYPE, ANY_TYPES, DICTIONARIES, FLAG, FLAT_SYMBOL, Constraint
-from pyopt.ir.definitions import Dialect, OpDef, Trait
 from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import VISIBILITY, SymbolTables, symbol_name, visibility
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import FunctionType, Type
 from pyopt.ir.values import Value
-from pyopt.syntax.drafts import Draft, Slot, function_type
+from pyopt.syntax.op_templates import OpTemplate, Slot, function_type
 
 if TYPE_CHECKING:
     from pyopt.rewriting.rewriter import Rewriter
-    from pyopt.syntax.printer import Printer
+    from pyopt.syntax.printer.op_printer import Printer
 
-func = Dialect("func", complete=True)
+func = Dialect("func", lazy=True, complete=True)
 _CALL_PROPERTIES = {"arg_attrs": DICTIONARIES, "res_attrs": DICTIONARIES}
 
 FUNC = define_function(func, "func", "A function, or a declaration of one.", default_dialect="func", no_inline=FLAG)
@@ -43,7 +46,7 @@ def parse_old_func(
     results: Any,
     attributes: DictionaryAttr | None,
     body: Slot | None,
-) -> Draft:
+) -> OpTemplate:
     """In 2020 the visibility was an attribute, and a declaration needed none."""
     if attributes and isinstance(given := attributes.get(VISIBILITY), StringAttr):
         stated, attributes = given.value, attributes.without(VISIBILITY)
@@ -159,10 +162,10 @@ CALL_INDIRECT = func.define(
 @CALL_INDIRECT.parser("call_indirect")
 def parse_call_indirect(
     callee: Slot, arguments: list[Slot] | None, attributes: DictionaryAttr | None, stated: Type
-) -> Draft:
+) -> OpTemplate:
     type_ = function_type(stated)
     operands = [callee, *(arguments or ())]
-    return Draft(CALL_INDIRECT, operands, [type_, *type_.inputs], type_.results, attributes=attributes)
+    return OpTemplate(CALL_INDIRECT, operands, [type_, *type_.inputs], type_.results, attributes=attributes)
 
 
 @CALL_INDIRECT.printer

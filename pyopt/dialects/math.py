@@ -1,8 +1,8 @@
 """The `math` dialect: its ops are described as pure."""
 
-from pyopt.ir.definitions import Dialect
+from pyopt.definitions.dialects import Dialect
 
-math = Dialect("math")
+math = Dialect("math", lazy=True)
 math.describe_pure(
     """
     absf absi acos acosh asin asinh atan atan2 atanh cbrt ceil clampf copysign cos cosh ctlz ctpop cttz erf erfc exp

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from pyopt.ir.definitions import Dialect
+from pyopt.definitions.dialects import Dialect
 from pyopt.ir.floats import F64
 from pyopt.ir.opaque import OpaqueType
 from pyopt.ir.types import Type, element_type
 
-quant = Dialect("quant")
+quant = Dialect("quant", lazy=True)
 
 _PAIR = r"([0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?)(?::(-?[0-9]{1,20}))?"
 _UNIFORM = (

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pyopt.definitions.constraints import ANY_TYPE, Exactly
+from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.ops import OpDef
+from pyopt.definitions.properties import Property
 from pyopt.ir.attributes import Attribute, DictionaryAttr, IntegerAttr
-from pyopt.ir.constraints import ANY_TYPE, Exactly, Property
-from pyopt.ir.definitions import Dialect, OpDef, Trait
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.opaque import OpaqueType
 from pyopt.ir.operations import Operation
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX, Shape, ShapedType, TensorType, Type
 from pyopt.ir.values import Value
-from pyopt.syntax.drafts import Draft
+from pyopt.syntax.op_templates import OpTemplate
 
 if TYPE_CHECKING:
     from pyopt.rewriting.rewriter import Rewriter
-    from pyopt.syntax.printer import Printer
+    from pyopt.syntax.printer.op_printer import Printer
 
-shape = Dialect("shape")
+shape = Dialect("shape", lazy=True)
 SHAPE, SIZE = (OpaqueType("shape", (name,)) for name in ("shape", "size"))
 
 
@@ -51,8 +54,8 @@ CONST_SIZE.printer(lambda op, p: p.write(f" {_number(op.result)}{p.attributes(op
 
 
 @CONST_SIZE.parser("const_size")
-def parse_const_size(size: int, attributes: DictionaryAttr | None) -> Draft:
-    return Draft(CONST_SIZE, (), (), [SIZE], properties={"value": IntegerAttr(size, INDEX)}, attributes=attributes)
+def parse_const_size(size: int, attributes: DictionaryAttr | None) -> OpTemplate:
+    return OpTemplate(CONST_SIZE, (), (), [SIZE], properties={"value": IntegerAttr(size, INDEX)}, attributes=attributes)
 
 
 def _is_extents(attribute: Attribute) -> bool:
@@ -78,8 +81,8 @@ CONST_SHAPE = shape.define(
 
 
 @CONST_SHAPE.parser("const_shape")
-def parse_const_shape(attributes: DictionaryAttr | None, extents: list[int] | None, type_: Type) -> Draft:
-    return Draft(
+def parse_const_shape(attributes: DictionaryAttr | None, extents: list[int] | None, type_: Type) -> OpTemplate:
+    return OpTemplate(
         CONST_SHAPE, (), (), [type_], properties={"shape": _extents_attribute(extents or [])}, attributes=attributes
     )
 

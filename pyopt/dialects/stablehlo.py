@@ -1,9 +1,10 @@
 """The `stablehlo` dialect: the ops that only compute a value are described as pure."""
 
-from pyopt.ir.definitions import Dialect, Trait
-from pyopt.ir.inlining import Inlining
+from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.inlining import Inlining
+from pyopt.ir.traits import Trait
 
-stablehlo = Dialect("stablehlo")
+stablehlo = Dialect("stablehlo", lazy=True)
 stablehlo.inlining = Inlining()
 stablehlo.describe_pure(
     """

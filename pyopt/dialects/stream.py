@@ -1,7 +1,7 @@
 """IREE's `stream` dialect: its executables are described, and the rest is carried."""
 
+from pyopt.definitions.dialects import Dialect
 from pyopt.dialects._executables import describe_dispatchable
-from pyopt.ir.definitions import Dialect
 
-stream = Dialect("stream")
+stream = Dialect("stream", lazy=True)
 describe_dispatchable(stream)

@@ -1,8 +1,9 @@
 """The `tensor` dialect: the ops that only compute a value are described as pure."""
 
-from pyopt.ir.definitions import Dialect, Trait
+from pyopt.definitions.dialects import Dialect
+from pyopt.ir.traits import Trait
 
-tensor = Dialect("tensor")
+tensor = Dialect("tensor", lazy=True)
 tensor.describe_pure(
     """
     bitcast cast collapse_shape concat dim empty expand_shape extract extract_slice from_elements gather insert

@@ -28,8 +28,7 @@ def spell_body(body: Body, p: Speller) -> str:
     return "".join([part if isinstance(part, str) else p(part) for part in body])
 
 
-def _spell(dialect: str, body: Body, p: Speller) -> str:
-    text = spell_body(body, p)
+def spell_prefixed(dialect: str, text: str) -> str:
     return f"{dialect}.{text}" if _PRETTY.fullmatch(text) else f"{dialect}<{text}>"
 
 
@@ -45,7 +44,7 @@ class OpaqueType(Type):
         return spell_body(self.body, Speller())
 
     def spell(self, p: Speller) -> str:
-        return "!" + _spell(self.dialect, self.body, p)
+        return "!" + spell_prefixed(self.dialect, spell_body(self.body, p))
 
 
 class OpaqueAttr(Attribute):
@@ -59,4 +58,5 @@ class OpaqueAttr(Attribute):
         return spell_body(self.body, Speller())
 
     def spell(self, p: Speller) -> str:
-        return "#" + _spell(self.dialect, self.body, p) + ("" if self.type is None else f" : {p(self.type)}")
+        text = "#" + spell_prefixed(self.dialect, spell_body(self.body, p))
+        return text if self.type is None else f"{text} : {p(self.type)}"

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from importlib import import_module
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictionaryAttr
 from pyopt.ir.blocks import Block, Region
-from pyopt.ir.definitions import OpDef
+from pyopt.ir.carried_text import CarriedText
 from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.locations import UNKNOWN_LOCATION, Location
-from pyopt.ir.registry import lookup
+from pyopt.ir.services import service
 from pyopt.ir.source import Source
-from pyopt.ir.spine import Spine
 from pyopt.ir.types import Type
 from pyopt.ir.values import Binding, BlockArgument, OpResult, Value
+
+if TYPE_CHECKING:
+    from pyopt.definitions.ops import OpDef
 
 Mapper = dict[Any, Any]
 """Old values and blocks to the new ones that stand for them in a clone."""
@@ -28,6 +29,7 @@ class Operation:
         "attributes",
         "bindings",
         "block",
+        "carried",
         "definition",
         "given_location",
         "name",
@@ -39,7 +41,6 @@ class Operation:
         "regions",
         "results",
         "source",
-        "spine",
         "successors",
     )
     __match_args__: Final = ("name", "operands")
@@ -80,7 +81,7 @@ class Operation:
         self.offset = offset
         self.given_location = location
         """None if the location is the op's place in `source`, which is worked out only on demand."""
-        self.spine: Spine | None = None
+        self.carried: CarriedText | None = None
         """Set for a carried op."""
         self.bindings: tuple[Binding, ...] = ()
         """What a carried op's text introduces, once for each time that it is named there."""
@@ -89,30 +90,36 @@ class Operation:
     def create(
         cls,
         kind: OpDef | str,
-        *operands: Value,
+        *operands: Value | Sequence[Value] | None,
         result_types: Sequence[Type] | None = None,
-        properties: Mapping[str, Attribute] | None = None,
+        properties: Mapping[str, Any] | None = None,
         attributes: Mapping[str, Attribute] | None = None,
         regions: Iterable[Region] = (),
         successors: Iterable[Block] = (),
         location: Location | None = None,
+        **named: Any,
     ) -> Operation:
-        """A detached op. Default properties are filled in, and result types inferred where they can be."""
-        definition = lookup(kind) if isinstance(kind, str) else kind
-        inherent, rest = definition.sort_attributes(DictionaryAttr.of(properties), DictionaryAttr.of(attributes))
-        if result_types is None:
-            result_types = definition.infer_results([value.type for value in operands], inherent) or ()
-        op = cls(definition, operands, result_types, inherent, rest, location=location)
+        """A detached op. Defaults and segment sizes are filled in, and result types inferred where they can be.
+
+        Operands come one by one, or one argument for each name of the record, or by name. Properties come by
+        name too, as plain values or attributes.
+        """
+        definition: OpDef = service("lookup")(kind) if isinstance(kind, str) else kind
+        values, given = definition.arrange(operands, properties, named)
+        inherent, rest = definition.sort_attributes(given, DictionaryAttr.of(attributes))
+        op = cls(definition, values, result_types or (), inherent, rest, location=location)
         op.set_regions(regions)
         op.set_successors(successors)
+        if result_types is None:
+            inferred = definition.infer_results(op) or ()
+            op.results = tuple([OpResult(type_, op, index) for index, type_ in enumerate(inferred)])
         return op
 
     def __repr__(self) -> str:
         return f"<Operation {self.name}>"
 
     def __str__(self) -> str:
-        # The printer is a layer above, so it is found by name when it is needed.
-        return str(import_module("pyopt.syntax.printer").to_text(self))
+        return str(service("to_text")(self))
 
     # Reading
 
@@ -154,6 +161,13 @@ class Operation:
     def location(self, location: Location) -> None:
         self.given_location = location
 
+    def __getitem__(self, name: str) -> Any:
+        """A part by the name that the op's record gives it. A property comes as a plain value."""
+        return self.definition.part(self, name)
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.definition.set_part(self, name, value)
+
     def attr(self, name: str) -> Attribute | None:
         """The property or attribute of that name."""
         found = self.properties.get(name)
@@ -193,7 +207,7 @@ class Operation:
 
     def set_attr(self, name: str, value: Attribute | None) -> None:
         """Set a property if the op has one of that name, and else an attribute. None removes it."""
-        inherent = name in self.properties or name in self.definition.properties or self.spine is not None
+        inherent = name in self.properties or name in self.definition.properties or self.carried is not None
         old = self.properties if inherent else self.attributes
         new = old.without(name) if value is None else old.updated({name: value})
         if inherent:
@@ -307,7 +321,7 @@ class Operation:
             mapper[old] = new
         if self.successors:
             twin.set_successors([mapper.get(block, block) for block in self.successors])
-        twin.spine = self.spine
+        twin.carried = self.carried
         if self.bindings:
             for binding in self.bindings:
                 copy = mapper[binding] = Binding(binding.type, twin, binding.tied)

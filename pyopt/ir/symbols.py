@@ -33,7 +33,7 @@ def visibility(op: Operation) -> str:
 
 
 def set_visibility(op: Operation, value: str) -> None:
-    op.set_attr(VISIBILITY, None if value == "public" and op.spine is None else StringAttr(value))
+    op.set_attr(VISIBILITY, None if value == "public" and op.carried is None else StringAttr(value))
 
 
 def may_be_symbol_table(op: Operation) -> bool:

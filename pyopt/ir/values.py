@@ -39,6 +39,11 @@ class Value:
         """The op whose result this is."""
         return None
 
+    def produced_by(self, definition: object) -> Operation | None:
+        """The op whose result this is, if it is of that kind and is not carried."""
+        op = self.defining_op
+        return op if op is not None and op.definition is definition and op.carried is None else None
+
     @property
     def parent_block(self) -> Block | None:
         return None
@@ -77,7 +82,7 @@ class OpResult(Value):
     @property
     def constant(self) -> Attribute | None:
         op = self.op
-        return op.properties.get("value") if op.definition.is_constant else None
+        return op.properties.get(op.definition.constant_name) if op.definition.is_constant else None
 
     @property
     def defining_op(self) -> Operation:

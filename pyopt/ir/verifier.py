@@ -6,14 +6,14 @@ from collections.abc import Hashable
 
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.blocks import Block, Region
-from pyopt.ir.definitions import Trait
+from pyopt.ir.carried_text import EMBEDDED, LEADING_SYMBOL, Hole
 from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.dominance import dominator_tree
 from pyopt.ir.limits import MAX_REGION_DEPTH, deep_recursion
 from pyopt.ir.operations import Operation
-from pyopt.ir.signatures import check_signature, signature_key
-from pyopt.ir.spine import EMBEDDED, LEADING_SYMBOL, Hole
+from pyopt.ir.signatures import signature_key
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, SymbolTables, symbol_name
+from pyopt.ir.traits import NO_BRANCHES, Trait
 from pyopt.ir.values import Binding, Value
 
 _CARRIED_PROPERTIES = {SYMBOL_NAME, VISIBILITY, EMBEDDED, LEADING_SYMBOL}
@@ -58,8 +58,8 @@ class _Verifier:
             definition, operands, results = op.definition, op.operands, op.results
             if not visible.issuperset(operands) and self.misplaced_use is None:
                 self.misplaced_use = _misplaced_use(op, visible)
-            if (definition.defined or op.spine) and (key := signature_key(op)) not in checked:
-                (_check_carried if op.spine else check_signature)(op)
+            if (definition.defined or op.carried) and (key := signature_key(op)) not in checked:
+                (_check_carried if op.carried else definition.check_signature)(op)
                 checked.add(key)
             if op.successors or (definition.is_terminator and op.next):
                 _check_terminator(op)
@@ -68,10 +68,12 @@ class _Verifier:
             if definition.checks:
                 for check in definition.checks:
                     check(op)
-            if definition.symbol_checks and op.spine is None:
+            if definition.symbol_checks and op.carried is None:
                 self.symbol_users.append(op)
             if op.regions:
                 self.regions(op)
+            elif definition.regions and op.carried is None:
+                definition.check_regions(op)
             if results:
                 visible.update(results)
                 defined += results
@@ -91,14 +93,17 @@ class _Verifier:
             if region.blocks:
                 _check_blocks(op, region, index)
                 self.region(op, region)
+            elif definition.has(Trait.ONE_BLOCK):
+                name = definition.regions[min(index, len(definition.regions) - 1)].rstrip("*")
+                raise op.error(f"region #{index} ('{name}') failed to verify constraint: region with 1 blocks")
         if op.bindings:
             outer.difference_update(op.bindings)
         self.visible = outer
         self.depth -= 1
         if definition.is_symbol_table:
             _check_symbol_table(op)
-        for check in definition.region_checks:
-            check(op)
+        if op.carried is None and not _ends_in_stand_in(op):
+            definition.check_regions(op)
 
     def region(self, op: Operation, region: Region) -> None:
         definition, visible = op.definition, self.visible
@@ -137,6 +142,15 @@ class _Verifier:
             for block in unreachable:
                 self.block(block)
             self.visible.difference_update(values)
+
+
+def _ends_in_stand_in(op: Operation) -> bool:
+    """Whether a terminator did not fit its definition, so that the rules of `op` cannot read it."""
+    for region in op.regions:
+        for block in region.blocks:
+            if block.last is not None and block.last.definition.is_stand_in:
+                return not op.definition.has(Trait.NO_TERMINATOR)
+    return False
 
 
 def _values_in(region: Region) -> list[Value]:
@@ -190,8 +204,8 @@ def _describe_definition(value: Value, block: Block, user: Operation) -> tuple[s
 
 def _check_carried(op: Operation) -> None:
     """A carried op's text has no room for anything new."""
-    assert op.spine is not None
-    parts = op.spine.parts
+    assert op.carried is not None
+    parts = op.carried.parts
     extra = [*op.attributes, *(op.properties.keys() - _CARRIED_PROPERTIES)]
     if extra:
         raise op.error(f"is carried in its custom syntax, so it cannot be given the attribute '{extra[0]}'")
@@ -219,18 +233,18 @@ def _check_blocks(op: Operation, region: Region, index: int) -> None:
     definition = op.definition
     if region.blocks[0].uses:
         raise VerifyError("entry block of region may not have predecessors", op)
-    if len(region.blocks) > 1 and definition.has(Trait.SINGLE_BLOCK | Trait.GRAPH_REGIONS):
+    if len(region.blocks) > 1 and definition.has(NO_BRANCHES):
         raise op.error(f"expects region #{index} to have 0 or 1 blocks")
     needs_terminator = definition.defined and not definition.has(Trait.NO_TERMINATOR)
-    if not needs_terminator and (len(region.blocks) == 1 or op.spine is not None):
+    if not needs_terminator and (len(region.blocks) == 1 or op.carried is not None):
         return
     for block in region.blocks:
         last = block.last
         if last is None:
-            if definition.has(Trait.SINGLE_BLOCK):
+            if definition.has(Trait.SINGLE_BLOCK | Trait.ONE_BLOCK):
                 raise op.error("expects a non-empty block")
             raise VerifyError("empty block: expect at least a terminator", op)
-        is_understood = last.definition.defined or last.definition.has(Trait.PURE | Trait.RECURSIVELY_PURE)
+        is_understood = last.definition.defined or last.definition.effects is not None
         if is_understood and not last.definition.is_terminator:
             raise VerifyError(f"block with no terminator, has '{last.name}' as its last operation", last)
 

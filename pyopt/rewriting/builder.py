@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Self
 
+from pyopt.definitions.namespaces import Namespace
+from pyopt.definitions.ops import OpDef
+from pyopt.definitions.registry import find_dialect
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.blocks import Block
-from pyopt.ir.definitions import Dialect, OpDef
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Mapper, Operation
-from pyopt.ir.registry import find_dialect
 from pyopt.ir.types import Type
 from pyopt.ir.values import Value
 
 
-def constant_op(value: Attribute, type_: Type, dialect: Dialect | None = None) -> Operation | None:
+def constant_op(value: Attribute, type_: Type, dialect: Namespace | None = None) -> Operation | None:
     """A detached op that gives `value`: the constant op of `dialect` if it has one for it, else `arith`'s."""
     for candidate in (dialect, find_dialect("arith")):
         if candidate and candidate.materialize and (op := candidate.materialize(value, type_)):
@@ -56,7 +57,7 @@ class Builder:
         assert self.block is not None
         return self.block.insert(op, self.point)
 
-    def create(self, kind: OpDef | str, *operands: Value, **parts: Any) -> Operation:
+    def create(self, kind: OpDef | str, *operands: Value | Sequence[Value] | None, **parts: Any) -> Operation:
         """`parts` are the keyword arguments of `Operation.create`."""
         op = Operation.create(kind, *operands, **parts)
         if self.origin is not None and op.given_location is None:
@@ -66,7 +67,7 @@ class Builder:
     def clone(self, op: Operation, mapper: Mapper | None = None) -> Operation:
         return self.insert(op.clone(mapper))
 
-    def constant(self, value: Attribute, type_: Type | None = None, dialect: Dialect | None = None) -> Value:
+    def constant(self, value: Attribute, type_: Type | None = None, dialect: Namespace | None = None) -> Value:
         """The result of a constant op. `type_` is needed only for an attribute that has none."""
         type_ = type_ or getattr(value, "type", None)
         op = constant_op(value, type_, dialect) if type_ else None

@@ -19,10 +19,10 @@ _PUBLIC = VISIBILITY, StringAttr("public")
 
 def head(op: Operation) -> Hashable:
     """All of an op but its operands, successors and regions."""
-    if op.spine is None:
+    if op.carried is None:
         return op.definition, op.properties, op.attributes, *map(type_of, op.results)
     declared = () if op.regions else [binding.name for binding in op.bindings]
-    return op.spine.essence, op.properties, len(op.results), *declared
+    return op.carried.essence, op.properties, len(op.results), *declared
 
 
 def nameless(attributes: DictionaryAttr, *ignored: str) -> tuple[tuple[str, Attribute], ...]:
@@ -77,4 +77,4 @@ def structure(root: Operation, describe: Callable[[Operation], Hashable] = head)
 def function_key(function: Operation, *ignored: str) -> Hashable:
     """The key of a symbol apart from its own name and the `ignored` attributes."""
     own = function.definition, nameless(function.properties, *ignored), nameless(function.attributes, *ignored)
-    return structure(function, lambda op: own if op is function and op.spine is None else head(op))
+    return structure(function, lambda op: own if op is function and op.carried is None else head(op))

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from pyopt.definitions.ops import Folded, OpDef
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.blocks import Block, Region
-from pyopt.ir.definitions import OpDef, Trait
 from pyopt.ir.locations import UNKNOWN_LOCATION
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import symbol_name
+from pyopt.ir.traits import Trait
 from pyopt.ir.values import Value
 from pyopt.rewriting import regions
 from pyopt.rewriting.builder import constant_op
 from pyopt.rewriting.effects import is_trivially_dead
 from pyopt.rewriting.rewriter import Pattern, Rewriter
-
-if TYPE_CHECKING:
-    from pyopt.ir.definitions import Folded
 
 Patterns = Callable[[OpDef], Sequence[Pattern]]
 """Gives the patterns to try on a kind of op."""
@@ -147,7 +145,7 @@ class _Driver(Rewriter):
                 op = block.first
                 while op is not None:
                     following, definition = op.next, op.definition
-                    if definition.is_constant and op.spine is None:
+                    if definition.is_constant and op.carried is None:
                         if self._pool(op, home or region.blocks[0]):
                             found.append(op)
                     elif not op.regions:
@@ -195,7 +193,7 @@ class _Driver(Rewriter):
         if not (results and results[0].uses) and is_trivially_dead(op):
             self.erase(op)
             return True
-        if op.spine is not None:
+        if op.carried is not None:
             return False
         self.block, self.point, self.origin = op.block, op, op
         swapped = False

@@ -1,16 +1,17 @@
-"""Replaces a call by a copy of the callee's body. The hooks are those of `pyopt.ir.inlining.Inlining`."""
+"""Replaces a call by a copy of the callee's body. The hooks are those of `pyopt.definitions.inlining.Inlining`."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pyopt.definitions.inlining import Inlining
+from pyopt.definitions.interfaces import CallLike
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.blocks import Block
-from pyopt.ir.definitions import Trait
-from pyopt.ir.inlining import Inlining
 from pyopt.ir.limits import MAX_NESTING
 from pyopt.ir.locations import UNKNOWN_LOCATION, CallSiteLocation
 from pyopt.ir.operations import Operation, clone_region
+from pyopt.ir.traits import NO_BRANCHES, Trait
 from pyopt.ir.types import Type
 from pyopt.ir.values import Value
 from pyopt.rewriting.builder import Builder
@@ -26,8 +27,8 @@ def _hooks(op: Operation) -> Inlining:
 
 def callee_reference(op: Operation) -> SymbolRefAttr | None:
     """What `op` calls, if it is known to be a call."""
-    reference = op.attr(op.definition.callee) if op.definition.has(Trait.CALL) and op.spine is None else None
-    return reference if isinstance(reference, SymbolRefAttr) else None
+    call = CallLike.of(op)
+    return call.callee(op) if call else None
 
 
 def is_portable(op: Operation) -> bool:
@@ -37,16 +38,12 @@ def is_portable(op: Operation) -> bool:
 
 def holds_several_blocks(host: Operation | None) -> bool:
     """Whether the regions of `host` are known to allow branches."""
-    return (
-        host is not None
-        and host.definition.defined
-        and not host.definition.has(Trait.SINGLE_BLOCK | Trait.GRAPH_REGIONS)
-    )
+    return host is not None and host.definition.defined and not host.definition.has(NO_BRANCHES)
 
 
 def can_inline(call: Operation, callee: Operation) -> bool:
     hooks, blocks = _hooks(call), callee.regions[0].blocks if callee.definition.has(Trait.CALLABLE) else []
-    if not blocks or callee.spine or callee in call.ancestors() or not hooks.allows_call(call, callee):
+    if not blocks or callee.carried or callee in call.ancestors() or not hooks.allows_call(call, callee):
         return False
     exits = [block.terminator for block in blocks if not block.successors]
     if not all(op.definition.has(Trait.RETURN) for op in exits):

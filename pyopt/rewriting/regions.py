@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from pyopt.ir.blocks import Block, Region
+from pyopt.ir.branches import Edge, edges, is_branch, own_operands
 from pyopt.ir.dominance import reverse_post_order
-from pyopt.ir.edges import Edge, edges, is_branch, own_operands
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import BlockArgument, Value
-from pyopt.rewriting.effects import is_pure
+from pyopt.rewriting.effects import is_removable
 from pyopt.rewriting.equivalence import head
 from pyopt.rewriting.rewriter import Rewriter
 
@@ -62,7 +62,9 @@ def _erase_arguments(block: Block, doomed: Collection[int], rewriter: Rewriter) 
 def _erase_dead_values(region: Region, rewriter: Rewriter) -> bool:
     """Keep only what a side effect or a choice of branch depends on. That breaks cycles through arguments."""
     incoming = _incoming(region)
-    pending: list[Operation | Value] = [op for op in region.ops() if op.definition.is_terminator or not is_pure(op)]
+    pending: list[Operation | Value] = [
+        op for op in region.ops() if op.definition.is_terminator or not is_removable(op)
+    ]
     live: set[Operation | Value] = set()
     while pending:
         item = pending.pop()
@@ -133,7 +135,7 @@ def _merge_equal_blocks(region: Region, rewriter: Rewriter) -> bool:
         leader = next(iter(group))
         columns = list(zip(*[[op.operands[index] for op, index in uses] for uses in group.values()], strict=True))
         varying = list(dict.fromkeys([column for column in columns if len({*column}) > 1]))
-        is_fixed = not all(map(_can_change_arguments, group)) or any(op.spine for op in leader)
+        is_fixed = not all(map(_can_change_arguments, group)) or any(op.carried for op in leader)
         if len(group) == 1 or (varying and is_fixed):
             continue
         arguments = {column: leader.add_argument(column[0].type) for column in varying}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from pyopt.ir.blocks import Block
-from pyopt.ir.edges import Edge, set_edges
+from pyopt.ir.branches import Edge, set_edges
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
 from pyopt.rewriting.builder import Builder

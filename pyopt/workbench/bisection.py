@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
-from pyopt.passes.pipeline import Pipeline
+from pyopt.pipeline.manager import Pipeline
 from pyopt.workbench.probe import Probe
 
 

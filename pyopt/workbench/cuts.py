@@ -7,10 +7,10 @@ from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
-from pyopt.ir.definitions import Trait
-from pyopt.ir.edges import edges, is_branch
+from pyopt.ir.branches import edges, is_branch
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SYMBOL_NAME, set_visibility
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import UNKNOWN_TYPE
 from pyopt.rewriting.regions import erase_unreachable
 from pyopt.rewriting.rewriter import Rewriter
@@ -34,9 +34,9 @@ def all_cuts(current: Callable[[], Operation]) -> Iterator[Cut]:
     yield Cut(_bodies, partial(_unwrap, lambda op: op.definition.is_terminator))
     yield _each(lambda op: range(len(op.successors)) if is_branch(op) and len(op.successors) > 1 else (), _take_edge)
     yield _each(
-        lambda op: [i for i, r in enumerate(op.regions) if r.blocks and op.block and not op.spine], _empty_region
+        lambda op: [i for i, r in enumerate(op.regions) if r.blocks and op.block and not op.carried], _empty_region
     )
-    yield _each(lambda op: () if op.spine else range(len(op.operands)), _drop_operand)
+    yield _each(lambda op: () if op.carried else range(len(op.operands)), _drop_operand)
     yield _each(_unused_results, lambda op, index: op.set_results(op.results[:index] + op.results[index + 1 :]))
     yield _each(_unused_arguments, _drop_argument)
     yield _each(_optional_attributes, lambda op, name: op.set_attr(name, None))
@@ -109,12 +109,12 @@ def _drop_operand(op: Operation, index: int) -> None:
     if parent is not None and may_end_block(op):
         if is_function(parent):
             update_signature(parent)
-        elif index < len(parent.results) and not parent.results[index].uses and parent.spine is None:
+        elif index < len(parent.results) and not parent.results[index].uses and parent.carried is None:
             parent.set_results(parent.results[:index] + parent.results[index + 1 :])
 
 
 def _unused_results(op: Operation) -> list[int]:
-    return [] if op.definition.defined or op.spine else [result.index for result in op.results if not result.uses]
+    return [] if op.definition.defined or op.carried else [result.index for result in op.results if not result.uses]
 
 
 def _unused_arguments(op: Operation) -> list[int]:
@@ -129,4 +129,4 @@ def _drop_argument(function: Operation, index: int) -> None:
 def _optional_attributes(op: Operation) -> list[str]:
     required = {name for name, spec in op.definition.properties.items() if not spec.optional or spec.default}
     kept = required | ({SYMBOL_NAME} if op.block else set())
-    return [] if op.spine else [name for name in (*op.properties, *op.attributes) if name not in kept]
+    return [] if op.carried else [name for name in (*op.properties, *op.attributes) if name not in kept]

@@ -9,10 +9,10 @@ from pyopt.ir.blocks import Block
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.values import Value
-from pyopt.passes.base import Pass
-from pyopt.passes.pipeline import Observer
-from pyopt.syntax.printer import render
-from pyopt.syntax.spelling import PrintOptions
+from pyopt.pipeline.manager import Observer
+from pyopt.pipeline.passes import Pass
+from pyopt.syntax.printer.attribute_printer import PrintOptions
+from pyopt.syntax.printer.op_printer import render
 from pyopt.workbench.line_diff import hunks
 
 _COLOURS = {"---": "1", "+++": "1", "@": "36", "-": "31", "+": "32"}

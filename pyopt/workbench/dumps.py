@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import to_bytes
 from pyopt.ir.symbols import symbol_name
-from pyopt.passes.base import Pass
-from pyopt.passes.pipeline import Observer
-from pyopt.syntax.printer import render
-from pyopt.syntax.spelling import PrintOptions
+from pyopt.pipeline.manager import Observer
+from pyopt.pipeline.passes import Pass
+from pyopt.syntax.printer.attribute_printer import PrintOptions
+from pyopt.syntax.printer.op_printer import render
 
 
 @dataclass

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from pyopt.ir.attributes import NO_ATTRIBUTES, ArrayAttr, TypeAttr
-from pyopt.ir.definitions import Trait
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTables, symbol_name
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import UNKNOWN_TYPE, FunctionType, Type
 from pyopt.ir.values import Value
 from pyopt.rewriting.builder import Builder
@@ -88,7 +88,7 @@ class Remover:
 
     def stand_in(self, type_: Type, op: Operation) -> Value:
         """A value of that type which can be used in place of `op`: an argument if possible, else an empty cast."""
-        function = next((outer for outer in op.ancestors() if outer.definition.is_isolated or outer.spine), None)
+        function = next((outer for outer in op.ancestors() if outer.definition.is_isolated or outer.carried), None)
         if function is None or not is_function(function):
             return Builder.before(op).create("builtin.unrealized_conversion_cast", result_types=[type_]).result
         if (function, type_) not in self._arguments:

@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
-from pyopt.passes.base import Pass, statistics
-from pyopt.passes.pipeline import Observer
+from pyopt.pipeline.manager import Observer
+from pyopt.pipeline.passes import Pass, statistics
 
 
 def _banner(title: str) -> str:

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from pyopt.ir.diagnostics import PyoptError
-from pyopt.syntax.reader import parse
+from pyopt.syntax.reader.files import parse
 
 LIT = Path(__file__).parent.parent / "lit"
 

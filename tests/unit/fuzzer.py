@@ -13,11 +13,11 @@ from corpus import LIT, chunks_of, is_valid
 
 from pyopt.ir.diagnostics import PyoptError
 from pyopt.ir.verifier import verify
-from pyopt.passes.pipeline import Pipeline
-from pyopt.passes.registry import BUNDLED, find_pass
-from pyopt.syntax.printer import render
-from pyopt.syntax.reader import parse
-from pyopt.syntax.spelling import PrintOptions
+from pyopt.pipeline.manager import Pipeline
+from pyopt.pipeline.registry import BUNDLED, find_pass
+from pyopt.syntax.printer.attribute_printer import PrintOptions
+from pyopt.syntax.printer.op_printer import render
+from pyopt.syntax.reader.files import parse
 
 TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|[%@^#!]?[\w$.]+|->|\s+|.', re.DOTALL)
 PASSES = [name for name in BUNDLED if name != "print-op-stats"]
@@ -69,7 +69,7 @@ def make_mutant(chunks, seed):
     passes = [*rng.sample(fitting, 2), "canonicalize"][: rng.randint(1, 3)]
     if rng.random() < 0.33:
         module = parse(text)
-        if not any(op.spine for op in module.walk()):
+        if not any(op.carried for op in module.walk()):
             text = _text(module, generic=True)
     return mutate(text, rng), passes
 

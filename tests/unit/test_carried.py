@@ -10,8 +10,8 @@ from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.symbols import replace_symbol_refs, symbol_name, symbol_refs, visibility
 from pyopt.ir.types import UNKNOWN_TYPE
 from pyopt.ir.verifier import verify
-from pyopt.syntax.printer import to_text
-from pyopt.syntax.reader import parse
+from pyopt.syntax.printer.op_printer import to_text
+from pyopt.syntax.reader.files import parse
 
 PROGRAM = """
 #id = affine_map<(i) -> (i)>
@@ -109,7 +109,7 @@ def test_a_leading_symbol_is_a_definition_only_where_one_can_stand():
           acme.call @main()
         }
     """)
-    found = [(op.name, symbol_name(op), [ref.root for ref in symbol_refs(op)]) for op in module.walk() if op.spine]
+    found = [(op.name, symbol_name(op), [ref.root for ref in symbol_refs(op)]) for op in module.walk() if op.carried]
     assert found == [
         ("acme.library", "lib", []),
         ("acme.export", None, ["f"]),

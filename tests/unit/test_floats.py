@@ -8,7 +8,7 @@ import pytest
 
 from pyopt.ir.floats import FORMATS
 from pyopt.ir.types import FloatType
-from pyopt.syntax.numbers import float_bits
+from pyopt.syntax.attributes.numbers import float_bits
 
 
 def patterns(format_):

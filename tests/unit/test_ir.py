@@ -15,7 +15,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTable, SymbolTables, replace_symbol_refs, symbol_refs, visibility
 from pyopt.ir.types import I8, I32, TensorType
 from pyopt.ir.verifier import verify
-from pyopt.syntax.reader import parse
+from pyopt.syntax.reader.files import parse
 
 CHAIN = """
 %a = "t.a"() : () -> i32

@@ -6,9 +6,9 @@ import pytest
 
 from pyopt.ir import limits
 from pyopt.ir.diagnostics import ParseError
-from pyopt.passes.pipeline import Pipeline
-from pyopt.passes.registry import BUNDLED, find_pass
-from pyopt.syntax.reader import parse
+from pyopt.pipeline.manager import Pipeline
+from pyopt.pipeline.registry import BUNDLED, find_pass
+from pyopt.syntax.reader.files import parse
 
 DEEP = 100_000
 

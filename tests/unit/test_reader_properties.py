@@ -7,8 +7,8 @@ import pytest
 from corpus import valid_chunks
 
 from pyopt.ir.source import Source
-from pyopt.syntax.printer import to_text
-from pyopt.syntax.reader import parse, read
+from pyopt.syntax.printer.op_printer import to_text
+from pyopt.syntax.reader.files import parse, read
 
 # Another dialect's attribute or type keeps its text, so it is one token here.
 TOKEN = re.compile(
@@ -56,7 +56,7 @@ def test_whitespace_changes_nothing_in_generic_and_defined_ops():
     rng, tried = random.Random(0), 0
     for text in valid_chunks():
         module = parse(text)
-        if not any(op.spine for op in module.walk()):
+        if not any(op.carried for op in module.walk()):
             tried += 1
             assert to_text(parse(reflow(text, rng))) == to_text(module), text
     assert tried > 50

@@ -7,22 +7,24 @@ from functools import partial
 from operator import eq, gt, lt
 from typing import TYPE_CHECKING, Any
 
+from pyopt.definitions.constraints import ANY_TYPE, Constraint, Derived, SameType
+from pyopt.definitions.ops import OpDef
+from pyopt.definitions.properties import FLAG, Keyword, Property
 from pyopt.dialects.arith import kinds
 from pyopt.dialects.arith.kinds import BOOL_LIKE, FIXED_INTEGER_LIKE, FLOAT_LIKE, INTEGER_LIKE
 from pyopt.ir.attributes import Attribute, DictionaryAttr, FloatAttr, IntegerAttr
-from pyopt.ir.constraints import ANY_TYPE, FLAG, Constraint, Derived, Keyword, Property, SameType
-from pyopt.ir.definitions import Dialect, OpDef, Trait
 from pyopt.ir.elements import DenseElementsAttr, ElementsAttr
 from pyopt.ir.opaque import OpaqueAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import decimal
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1, INDEX, IntegerType, ShapedType, Type, VectorType, element_type, with_element
-from pyopt.syntax.drafts import Draft, Slot
+from pyopt.syntax.op_templates import OpTemplate, Slot
 
 if TYPE_CHECKING:
-    from pyopt.syntax.printer import Printer
+    from pyopt.syntax.printer.op_printer import Printer
 
-arith = Dialect("arith", complete=True, rules="pyopt.dialects.arith.rules")
+arith = kinds.arith
 
 _Modifier = tuple[str, Property, str]
 """An optional property: its name, its constraint and its syntax."""
@@ -188,9 +190,9 @@ SELECT = arith.define(
 @SELECT.parser("select")
 def parse_select(
     condition: Slot, if_true: Slot, if_false: Slot, attributes: DictionaryAttr | None, first: Type, second: Type | None
-) -> Draft:
+) -> OpTemplate:
     mask, type_ = (I1, first) if second is None else (first, second)
-    return Draft(SELECT, [condition, if_true, if_false], [mask, type_, type_], [type_], attributes=attributes)
+    return OpTemplate(SELECT, [condition, if_true, if_false], [mask, type_, type_], [type_], attributes=attributes)
 
 
 @SELECT.printer

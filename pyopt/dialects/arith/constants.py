@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from pyopt.definitions.ops import OpDef
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
-from pyopt.ir.definitions import OpDef
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import FloatType, ShapedType, Type

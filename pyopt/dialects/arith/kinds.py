@@ -1,46 +1,30 @@
-"""The kinds of types and flags that `arith` ops take."""
+"""The dialect itself, and the kinds of types and flags that its ops take."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from pyopt.definitions.constraints import ANY_FLOAT, BOOL, INTEGER_OR_INDEX, SIGNLESS_INTEGER, AnyOf, Like
+from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.enums import Flags
+from pyopt.definitions.properties import Keyword
+from pyopt.ir.types import I32, MemRefType
 
-from pyopt.ir.constraints import Constraint, Flags, Keyword
-from pyopt.ir.types import I1, I32, INDEX, FloatType, IntegerType, MemRefType, ShapedType, TensorType, Type, VectorType
+arith = Dialect("arith", complete=True, lazy=True, rules="pyopt.dialects.arith.rules")
 
-
-def is_fixed_integer(type_: Type) -> bool:
-    return isinstance(type_, IntegerType) and not type_.signedness
-
-
-def is_integer(type_: Type) -> bool:
-    return type_ is INDEX or is_fixed_integer(type_)
-
-
-def is_float(type_: Type) -> bool:
-    return isinstance(type_, FloatType)
-
-
-def _like(summary: str, accepts: Callable[[Type], bool], *more: type[MemRefType]) -> Constraint:
-    """A scalar, or a vector or tensor of such."""
-    containers: tuple[type[ShapedType], ...] = (VectorType, TensorType, *more)
-    return Constraint(summary, lambda t: accepts(t.element if isinstance(t, containers) else t))
-
-
-BOOL_LIKE = _like("bool-like", lambda t: t is I1)
-INTEGER_LIKE = _like("signless-integer-like", is_integer)
-FIXED_INTEGER_LIKE = _like("signless-fixed-width-integer-like", is_fixed_integer)
-FLOAT_LIKE = _like("floating-point-like", is_float)
-INDEX_CASTABLE = _like("signless-integer-like or memref of signless-integer", is_integer, MemRefType)
-BIT_CASTABLE = _like(
+BOOL_LIKE = Like(BOOL, "bool-like")
+INTEGER_LIKE = Like(INTEGER_OR_INDEX, "signless-integer-like")
+FIXED_INTEGER_LIKE = Like(SIGNLESS_INTEGER, "signless-fixed-width-integer-like")
+FLOAT_LIKE = Like(ANY_FLOAT, "floating-point-like")
+INDEX_CASTABLE = Like(INTEGER_OR_INDEX, "signless-integer-like or memref of signless-integer", MemRefType)
+BIT_CASTABLE = Like(
+    AnyOf(SIGNLESS_INTEGER, ANY_FLOAT),
     "signless-integer-or-float-like or memref of signless-integer or float",
-    lambda t: is_fixed_integer(t) or is_float(t),
     MemRefType,
 )
 
-OVERFLOW = Flags("arith.overflow", ["nsw", "nuw"])
+OVERFLOW = Flags(arith, "overflow", ["nsw", "nuw"]).defaulting(())
 _FAST = ["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"]
-FASTMATH = Flags("arith.fastmath", _FAST, separator=",", everything="fast")
-OPTIONAL_FASTMATH = Flags("arith.fastmath", _FAST, separator=",", everything="fast", defaulted=False)
+OPTIONAL_FASTMATH = Flags(arith, "fastmath", _FAST, separator=",", everything="fast")
+FASTMATH = OPTIONAL_FASTMATH.defaulting(())
 ROUNDING = Keyword(["to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"], I32).or_none()
 INTEGER_PREDICATE = Keyword(["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"])
 _RELATIONS = ["eq", "gt", "ge", "lt", "le", "ne"]

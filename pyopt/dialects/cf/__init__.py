@@ -5,22 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from pyopt.definitions.constraints import ANY_TYPES, BOOL, Constraint
+from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.ops import OpDef
+from pyopt.definitions.parts import SEGMENT_SIZES
+from pyopt.definitions.properties import I32_ARRAY, STRING, Property, array_values, i32_array
 from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictionaryAttr
-from pyopt.ir.constraints import ANY_TYPES, BOOL, I32_ARRAY, STRING, Constraint, Property, array_values, i32_array
-from pyopt.ir.definitions import SEGMENT_SIZES, Dialect, OpDef, Trait
+from pyopt.ir.branches import check_edges, edges
 from pyopt.ir.diagnostics import Malformed
-from pyopt.ir.edges import check_edges, edges
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import decimal
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1, I32, IntegerType, Type, VectorType
-from pyopt.syntax.drafts import Draft, Slot
-from pyopt.syntax.numbers import integer_value
+from pyopt.syntax.attributes.numbers import integer_value
+from pyopt.syntax.op_templates import OpTemplate, Slot
 
 if TYPE_CHECKING:
-    from pyopt.syntax.printer import Printer
+    from pyopt.syntax.printer.op_printer import Printer
 
-cf = Dialect("cf", complete=True, rules="pyopt.dialects.cf.rules")
+cf = Dialect("cf", lazy=True, complete=True, rules="pyopt.dialects.cf.rules")
 WEIGHTS, CASE_VALUES, CASE_SIZES = "branch_weights", "case_values", "case_operand_segments"
 _BRANCH = Trait.PURE | Trait.TERMINATOR
 
@@ -35,20 +39,20 @@ ASSERT = cf.define(
 )
 
 
-def _draft(
+def _template(
     definition: OpDef,
     own: Sequence[tuple[Slot, Type]],
     written: Sequence[_WrittenEdge],
     properties: dict[str, Attribute],
     attributes: DictionaryAttr | None,
-) -> Draft:
+) -> OpTemplate:
     typed = list(own)
     for _, values, types in written:
         if len(values or ()) != len(types or ()):
             raise Malformed(f"{len(values or ())} operands present, but expected {len(types or ())}")
         typed += zip(values or (), types or (), strict=True)
     sizes = [len(values or ()) for _, values, _ in written]
-    return Draft(
+    return OpTemplate(
         definition,
         [slot for slot, _ in typed],
         [type_ for _, type_ in typed],
@@ -75,8 +79,8 @@ BR.edge_sizes = lambda op: [len(op.operands)]
 
 
 @BR.parser("branch")
-def parse_br(edge: _WrittenEdge, attributes: DictionaryAttr | None) -> Draft:
-    return _draft(BR, [], [edge], {}, attributes)
+def parse_br(edge: _WrittenEdge, attributes: DictionaryAttr | None) -> OpTemplate:
+    return _template(BR, [], [edge], {}, attributes)
 
 
 @BR.printer
@@ -102,10 +106,10 @@ def parse_cond_br(
     if_true: _WrittenEdge,
     if_false: _WrittenEdge,
     attributes: DictionaryAttr | None,
-) -> Draft:
+) -> OpTemplate:
     checked = [integer_value(decimal(weight), I32) for weight in weights or ()]
     properties: dict[str, Attribute] = {WEIGHTS: i32_array(*checked)} if weights else {}
-    return _draft(COND_BR, [(condition, I1)], [if_true, if_false], properties, attributes)
+    return _template(COND_BR, [(condition, I1)], [if_true, if_false], properties, attributes)
 
 
 @COND_BR.printer
@@ -163,12 +167,12 @@ def case_attribute(type_: Type, values: Sequence[int]) -> Attribute | None:
 @SWITCH.parser("switch")
 def parse_switch(
     flag: Slot, type_: Type, default: _WrittenEdge, cases: list[Any], attributes: DictionaryAttr | None
-) -> Draft:
+) -> OpTemplate:
     if not isinstance(type_, IntegerType):
         raise Malformed(f"expected an integer type, but got '{type_}'")
     values = case_attribute(type_, [value for value, _ in cases])
     written = [default, *[edge for _, edge in cases]]
-    return _draft(SWITCH, [(flag, type_)], written, {CASE_VALUES: values} if values else {}, attributes)
+    return _template(SWITCH, [(flag, type_)], written, {CASE_VALUES: values} if values else {}, attributes)
 
 
 @SWITCH.printer

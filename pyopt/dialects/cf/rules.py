@@ -9,7 +9,7 @@ from pyopt.dialects.arith.constants import number
 from pyopt.dialects.cf import ASSERT, BR, CASE_VALUES, COND_BR, SWITCH, case_attribute, case_values
 from pyopt.ir.attributes import FALSE, TRUE
 from pyopt.ir.blocks import Block
-from pyopt.ir.edges import Edge, edges
+from pyopt.ir.branches import Edge, edges
 from pyopt.ir.operations import Operation
 from pyopt.rewriting.rewriter import Rewriter
 

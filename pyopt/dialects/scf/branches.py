@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pyopt.definitions.constraints import AN_INDEX, ANY_TYPES, BOOL
+from pyopt.definitions.properties import FLAG, I64_ARRAY, array_values
 from pyopt.dialects.scf import common
 from pyopt.dialects.scf.common import STRUCTURED, YIELD, scf
 from pyopt.ir.attributes import UNIT, DenseArrayAttr, DictionaryAttr
-from pyopt.ir.constraints import AN_INDEX, ANY_TYPES, BOOL, FLAG, I64_ARRAY, array_values
-from pyopt.ir.definitions import Trait
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import decimal
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1, I64, INDEX, Type
-from pyopt.syntax.drafts import Draft, RegionDraft, Slot
-from pyopt.syntax.numbers import integer_value
+from pyopt.syntax.attributes.numbers import integer_value
+from pyopt.syntax.op_templates import OpTemplate, RegionTemplate, Slot
 
 if TYPE_CHECKING:
-    from pyopt.syntax.printer import Printer
+    from pyopt.syntax.printer.op_printer import Printer
 
 
 def _check_no_arguments(op: Operation) -> None:
@@ -46,9 +47,9 @@ IF = scf.define(
 @IF.parser("if")
 def parse_if(
     condition: Slot, types: list[Type] | None, then: Slot, otherwise: Slot | None, attributes: DictionaryAttr | None
-) -> Draft:
-    regions = [RegionDraft(slot, implicit_terminator=slot is not None) for slot in (then, otherwise)]
-    return Draft(IF, [condition], [I1], types or (), attributes=attributes, regions=regions)
+) -> OpTemplate:
+    regions = [RegionTemplate(slot, implicit_terminator=slot is not None) for slot in (then, otherwise)]
+    return OpTemplate(IF, [condition], [I1], types or (), attributes=attributes, regions=regions)
 
 
 @IF.printer
@@ -91,10 +92,10 @@ def parse_index_switch(
     types: list[Type] | None,
     cases: list[tuple[int, Slot]],
     default: Slot,
-) -> Draft:
+) -> OpTemplate:
     numbers = DenseArrayAttr(I64, tuple([integer_value(decimal(number), I64) for number, _ in cases]))
-    regions = [RegionDraft(slot, implicit_terminator=True) for slot in (default, *[slot for _, slot in cases])]
-    return Draft(
+    regions = [RegionTemplate(slot, implicit_terminator=True) for slot in (default, *[slot for _, slot in cases])]
+    return OpTemplate(
         INDEX_SWITCH,
         [value],
         [INDEX],
@@ -160,10 +161,16 @@ EXECUTE_REGION.verify_regions(_check_yields)
 @EXECUTE_REGION.parser("execute_region")
 def parse_execute_region(
     types: list[Type] | None, no_inline: str | None, body: Slot, attributes: DictionaryAttr | None
-) -> Draft:
+) -> OpTemplate:
     properties = {"no_inline": UNIT} if no_inline else None
-    return Draft(
-        EXECUTE_REGION, (), (), types or (), properties=properties, attributes=attributes, regions=[RegionDraft(body)]
+    return OpTemplate(
+        EXECUTE_REGION,
+        (),
+        (),
+        types or (),
+        properties=properties,
+        attributes=attributes,
+        regions=[RegionTemplate(body)],
     )
 
 

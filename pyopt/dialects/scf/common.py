@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pyopt.definitions.constraints import ANY_TYPES
+from pyopt.definitions.dialects import Dialect
 from pyopt.ir.blocks import Region
-from pyopt.ir.constraints import ANY_TYPES
-from pyopt.ir.definitions import Dialect, Trait
 from pyopt.ir.locations import Location
 from pyopt.ir.operations import Operation
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
 from pyopt.ir.values import Value
-from pyopt.syntax.drafts import LaterLocation, Parameter, Slot
+from pyopt.syntax.op_templates import LaterLocation, Parameter, Slot
 
 if TYPE_CHECKING:
-    from pyopt.syntax.printer import Printer
+    from pyopt.syntax.printer.op_printer import Printer
 
-scf = Dialect("scf", complete=True, rules="pyopt.dialects.scf.rules")
+scf = Dialect("scf", lazy=True, complete=True, rules="pyopt.dialects.scf.rules")
 STRUCTURED = Trait.RECURSIVELY_PURE | Trait.SINGLE_BLOCK
 UNSIGNED = "unsignedCmp"
 

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pyopt.definitions.constraints import ANY_TYPES, BOOL, Constraint, SameType
+from pyopt.definitions.properties import FLAG
 from pyopt.dialects.scf import common
 from pyopt.dialects.scf.common import STRUCTURED, UNSIGNED, YIELD, Assignment, Bound, scf
 from pyopt.ir.attributes import UNIT, DictionaryAttr
-from pyopt.ir.constraints import ANY_TYPES, BOOL, FLAG, Constraint, SameType
-from pyopt.ir.definitions import Trait
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.operations import Operation
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX, FunctionType, IntegerType, Type
-from pyopt.syntax.drafts import Draft, RegionDraft, Slot, function_type
+from pyopt.syntax.op_templates import OpTemplate, RegionTemplate, Slot, function_type
 
 if TYPE_CHECKING:
-    from pyopt.syntax.printer import Printer
+    from pyopt.syntax.printer.op_printer import Printer
 
 _COUNTER = SameType(
     Constraint("signless integer or index", lambda t: t is INDEX or (isinstance(t, IntegerType) and not t.signedness)),
@@ -46,19 +47,19 @@ def parse_for(
     stated: Type | None,
     body: Slot,
     attributes: DictionaryAttr | None,
-) -> Draft:
+) -> OpTemplate:
     (pairs, types), type_ = carried or ([], []), stated or INDEX
     if len(pairs) != len(types):
         raise Malformed("mismatch in number of loop-carried values and defined values")
     parameters = common.parameters([counter, *[bound for bound, _ in pairs]], [type_, *types])
-    return Draft(
+    return OpTemplate(
         FOR,
         [lower, upper, step, *[value for _, value in pairs]],
         [type_, type_, type_, *types],
         types,
         properties={UNSIGNED: UNIT} if unsigned else None,
         attributes=attributes,
-        regions=[RegionDraft(body, parameters, implicit_terminator=True)],
+        regions=[RegionTemplate(body, parameters, implicit_terminator=True)],
     )
 
 
@@ -119,13 +120,13 @@ WHILE.verify(common.check_blocks)
 @WHILE.parser("while")
 def parse_while(
     pairs: list[Assignment] | None, stated: Type, before: Slot, after: Slot, attributes: DictionaryAttr | None
-) -> Draft:
+) -> OpTemplate:
     pairs, type_ = pairs or [], function_type(stated)
     if len(pairs) != len(type_.inputs):
         raise Malformed(f"expected as many input types as operands (expected {len(pairs)} got {len(type_.inputs)})")
     parameters = common.parameters([bound for bound, _ in pairs], type_.inputs)
-    regions = [RegionDraft(before, parameters), RegionDraft(after)]
-    return Draft(
+    regions = [RegionTemplate(before, parameters), RegionTemplate(after)]
+    return OpTemplate(
         WHILE, [value for _, value in pairs], type_.inputs, type_.results, attributes=attributes, regions=regions
     )
 

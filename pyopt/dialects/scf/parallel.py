@@ -5,32 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from pyopt.definitions.constraints import AN_INDEX, ANY_TYPE, ANY_TYPES, Constraint, Variadic
+from pyopt.definitions.parts import SEGMENT_SIZES
+from pyopt.definitions.properties import FLAG, I64_ARRAY, Property, array_values, i32_array
 from pyopt.dialects.scf import common
 from pyopt.dialects.scf.common import STRUCTURED, UNSIGNED, Assignment, Bound, scf
 from pyopt.ir.attributes import UNIT, ArrayAttr, Attribute, DenseArrayAttr, DictionaryAttr, IntegerAttr
-from pyopt.ir.constraints import (
-    AN_INDEX,
-    ANY_TYPE,
-    ANY_TYPES,
-    FLAG,
-    I64_ARRAY,
-    Constraint,
-    Property,
-    Variadic,
-    array_values,
-    i32_array,
-)
-from pyopt.ir.definitions import SEGMENT_SIZES, Trait
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import decimal
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import I64, INDEX, TensorType, Type
 from pyopt.ir.values import Value
-from pyopt.syntax.drafts import Draft, RegionDraft, Slot
-from pyopt.syntax.numbers import integer_value
+from pyopt.syntax.attributes.numbers import integer_value
+from pyopt.syntax.op_templates import OpTemplate, RegionTemplate, Slot
 
 if TYPE_CHECKING:
-    from pyopt.syntax.printer import Printer
+    from pyopt.syntax.printer.op_printer import Printer
 
 _INDICES = Variadic(AN_INDEX)
 RANGE = ("lowerBound", "upperBound", "step")
@@ -48,19 +39,19 @@ PARALLEL = scf.define(
 
 
 @PARALLEL.parser("parallel")
-def parse_parallel(unsigned: str | None, counters: list[Bound], *rest: Any) -> Draft:
+def parse_parallel(unsigned: str | None, counters: list[Bound], *rest: Any) -> OpTemplate:
     *ranges, initial, types, body, attributes = rest
     if any(len(group) != len(counters) for group in ranges):
         raise Malformed(f"expected {len(counters)} operands")
     groups, types = [*ranges, initial or []], types or []
-    return Draft(
+    return OpTemplate(
         PARALLEL,
         [slot for group in groups for slot in group],
         [INDEX] * 3 * len(counters) + types,
         types,
         properties={SEGMENT_SIZES: i32_array(*map(len, groups)), **({UNSIGNED: UNIT} if unsigned else {})},
         attributes=attributes,
-        regions=[RegionDraft(body, common.parameters(counters, [INDEX] * len(counters)), implicit_terminator=True)],
+        regions=[RegionTemplate(body, common.parameters(counters, [INDEX] * len(counters)), implicit_terminator=True)],
     )
 
 
@@ -120,8 +111,10 @@ REDUCE.verify(common.check_blocks)
 @REDUCE.parser("reduce")
 def parse_reduce(
     values: list[Slot] | None, types: list[Type] | None, bodies: list[Slot] | None, attributes: DictionaryAttr | None
-) -> Draft:
-    return Draft(REDUCE, values or (), types or (), attributes=attributes, regions=[*map(RegionDraft, bodies or ())])
+) -> OpTemplate:
+    return OpTemplate(
+        REDUCE, values or (), types or (), attributes=attributes, regions=[*map(RegionTemplate, bodies or ())]
+    )
 
 
 @REDUCE.printer
@@ -208,7 +201,7 @@ def parse_forall(
     types: list[Type] | None,
     body: Slot,
     attributes: DictionaryAttr | None,
-) -> Draft:
+) -> OpTemplate:
     rank, pairs, types = len(counters), pairs or [], types or []
     if len(pairs) != len(types):
         raise Malformed(f"number of operands and types do not match: got {len(pairs)} operands and {len(types)} types")
@@ -216,14 +209,14 @@ def parse_forall(
         ranges = [[0] * rank, ranges[0], [1] * rank]
     operands, properties = split_ranges(ranges, [value for _, value in pairs])
     parameters = common.parameters([*counters, *[bound for bound, _ in pairs]], [*[INDEX] * rank, *types])
-    return Draft(
+    return OpTemplate(
         FORALL,
         operands,
         [*[INDEX] * (len(operands) - len(types)), *types],
         types,
         properties=properties,
         attributes=attributes,
-        regions=[RegionDraft(body, parameters, implicit_terminator=True)],
+        regions=[RegionTemplate(body, parameters, implicit_terminator=True)],
     )
 
 
@@ -285,8 +278,8 @@ IN_PARALLEL = scf.define(
 
 
 @IN_PARALLEL.parser("in_parallel")
-def parse_in_parallel(body: Slot, attributes: DictionaryAttr | None) -> Draft:
-    return Draft(IN_PARALLEL, attributes=attributes, regions=[RegionDraft(body, ensure_block=True)])
+def parse_in_parallel(body: Slot, attributes: DictionaryAttr | None) -> OpTemplate:
+    return OpTemplate(IN_PARALLEL, attributes=attributes, regions=[RegionTemplate(body, ensure_block=True)])
 
 
 @IN_PARALLEL.printer

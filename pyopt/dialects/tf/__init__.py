@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from pyopt.definitions.constraints import ANY_TYPE
+from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.inlining import Inlining
+from pyopt.definitions.properties import ANY_ATTRIBUTE
 from pyopt.dialects.tf.devices import parse_device, spell_device
 from pyopt.ir.attributes import FALSE, TRUE, StringAttr, SymbolRefAttr, TypeAttr
-from pyopt.ir.constraints import ANY_ATTRIBUTE, ANY_TYPE
-from pyopt.ir.definitions import Dialect, Trait
-from pyopt.ir.inlining import Inlining
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTables, visibility
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import FunctionType, TensorType, Type
 from pyopt.ir.values import Value
 
-tf = Dialect("tf", keeps_names=True)
+tf = Dialect("tf", lazy=True, keeps_names=True)
 
 CONST = tf.define(
     "Const", results={"output": ANY_TYPE}, properties={"value": ANY_ATTRIBUTE}, traits=Trait.PURE | Trait.CONSTANT
@@ -70,7 +72,7 @@ class _Inlining(Inlining):
         """The call's device fills in what the op's leaves unset."""
         outer, own = call.attr("device"), op.attr("device")
         inherited = parse_device(outer.value) if isinstance(outer, StringAttr) else None
-        if inherited is None or op.definition.dialect is not tf or op.spine is not None:
+        if inherited is None or op.definition.dialect is not tf or op.carried is not None:
             return
         if not isinstance(own, StringAttr) or not own.value:
             op.set_attr("device", outer)

@@ -5,21 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from pyopt.definitions.constraints import ANY_TYPES, Exactly, Variadic
+from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.inlining import Inlining
+from pyopt.definitions.ops import OpDef
 from pyopt.ir.attributes import DictionaryAttr
-from pyopt.ir.constraints import ANY_TYPES, Exactly, Variadic
-from pyopt.ir.definitions import Dialect, OpDef, Trait
 from pyopt.ir.diagnostics import Malformed, ParseError
-from pyopt.ir.inlining import Inlining
 from pyopt.ir.opaque import OpaqueType
 from pyopt.ir.operations import Operation
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
-from pyopt.syntax.drafts import Draft, RegionDraft, Slot
-from pyopt.syntax.op_grammars import generic_definition, generic_draft
+from pyopt.syntax.op_templates import OpTemplate, RegionTemplate, Slot
+from pyopt.syntax.reader.op_grammars import generic_definition, generic_template
 
 if TYPE_CHECKING:
-    from pyopt.syntax.printer import Printer
+    from pyopt.syntax.printer.op_printer import Printer
 
-tf_executor = Dialect("tf_executor", complete=True)
+tf_executor = Dialect("tf_executor", lazy=True, complete=True)
 CONTROL, TOKEN = (OpaqueType("tf_executor", (name,)) for name in ("control", "token"))
 A_CONTROL, A_TOKEN = Exactly(CONTROL, "control"), Exactly(TOKEN, "token")
 CONTROLS = Variadic(A_CONTROL)
@@ -116,10 +118,10 @@ def _graph_results(op: Operation) -> Sequence[Type]:
 
 
 @GRAPH.parser("graph")
-def parse_graph(body: Slot, attributes: DictionaryAttr | None) -> Draft:
-    draft = Draft(GRAPH, attributes=attributes, regions=[RegionDraft(body, implicit_terminator=True)])
-    draft.late_results = _graph_results
-    return draft
+def parse_graph(body: Slot, attributes: DictionaryAttr | None) -> OpTemplate:
+    template = OpTemplate(GRAPH, attributes=attributes, regions=[RegionTemplate(body, implicit_terminator=True)])
+    template.late_results = _graph_results
+    return template
 
 
 @GRAPH.printer
@@ -164,15 +166,19 @@ ISLAND.result_names(lambda op: [*["outputs", *[None] * len(op.results)][: len(op
 
 
 @ISLAND.parser("island")
-def parse_island(controls: list[Slot] | None, rest: list[Any]) -> Draft:
+def parse_island(controls: list[Slot] | None, rest: list[Any]) -> OpTemplate:
     controls, (first, second) = controls or [], rest
     types = [CONTROL] * len(controls)
     if isinstance(first, str):
-        inner = generic_draft(generic_definition(first), second)
-        return Draft(ISLAND, controls, types, [*inner.result_types, CONTROL], regions=[RegionDraft(wraps=inner)])
-    draft = Draft(ISLAND, controls, types, attributes=second, regions=[RegionDraft(first, implicit_terminator=True)])
-    draft.late_results = lambda op: [*_only_block_end(op, YIELD).operand_types, CONTROL]
-    return draft
+        inner = generic_template(generic_definition(first), second)
+        return OpTemplate(
+            ISLAND, controls, types, [*inner.result_types, CONTROL], regions=[RegionTemplate(wraps=inner)]
+        )
+    template = OpTemplate(
+        ISLAND, controls, types, attributes=second, regions=[RegionTemplate(first, implicit_terminator=True)]
+    )
+    template.late_results = lambda op: [*_only_block_end(op, YIELD).operand_types, CONTROL]
+    return template
 
 
 def _same_location(a: Operation, b: Operation) -> bool:
@@ -186,7 +192,7 @@ def print_island(op: Operation, p: Printer) -> None:
         p.write(f"({p.values(op.operands)})")
     inner, last = op.body.first, op.body.terminator
     wraps = inner and inner.next is last and inner.results == last.operands and not (op.attributes or last.attributes)
-    if wraps and inner and inner.spine is None and _same_location(op, inner) and _same_location(op, last):
+    if wraps and inner and inner.carried is None and _same_location(op, inner) and _same_location(op, last):
         p.write(" wraps ")
         p.generic(inner)
     else:

@@ -6,6 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from pyopt.definitions.constraints import ANY_TYPE, ANY_TYPES, Constraint
+from pyopt.definitions.ops import OpDef
+from pyopt.definitions.properties import STRING, Property
 from pyopt.dialects.tf.types import are_broadcastable, is_reference
 from pyopt.dialects.tf_executor.graphs import (
     A_CONTROL,
@@ -18,17 +21,15 @@ from pyopt.dialects.tf_executor.graphs import (
     tf_executor,
 )
 from pyopt.ir.attributes import FALSE, TRUE, Attribute, DictionaryAttr, IntegerAttr, StringAttr
-from pyopt.ir.constraints import ANY_TYPE, ANY_TYPES, STRING, Constraint, Property
-from pyopt.ir.definitions import OpDef
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.limits import MAX_RESULTS
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import unquote
 from pyopt.ir.types import I1, I32, I64, FunctionType, TensorType, Type
-from pyopt.syntax.drafts import Draft, Slot
+from pyopt.syntax.op_templates import OpTemplate, Slot
 
 if TYPE_CHECKING:
-    from pyopt.syntax.printer import Printer
+    from pyopt.syntax.printer.op_printer import Printer
 
 _FLAG, _COUNT = TensorType((), I1), TensorType((), I32)
 _TENSOR = Constraint("tensor of any type values", lambda t: isinstance(t, TensorType))
@@ -60,7 +61,7 @@ def _read(
     types: list[Type],
     attributes: DictionaryAttr | None,
     **rest: Any,
-) -> Draft:
+) -> OpTemplate:
     if len(types) != 1:
         raise Malformed(" expects only a single data type")
     if isinstance(types[0], FunctionType):
@@ -72,7 +73,7 @@ def _read(
                 " expects a single data type and a predicate" if definition is SWITCH else " expects more operands"
             )
         inputs, results = (*data, *[CONTROL] * (len(operands) - len(data))), (*outputs, CONTROL)
-    return Draft(definition, operands, inputs, results, attributes=attributes, **rest)
+    return OpTemplate(definition, operands, inputs, results, attributes=attributes, **rest)
 
 
 def _spell_types(op: Operation, short: _Short, p: Printer) -> str:
@@ -124,7 +125,7 @@ SWITCH_N = _node(
 
 
 @SWITCH_N.parser("switch_n")
-def parse_switch_n(data: Slot, index: Slot, count: int, controls: list[Slot] | None, *rest: Any) -> Draft:
+def parse_switch_n(data: Slot, index: Slot, count: int, controls: list[Slot] | None, *rest: Any) -> OpTemplate:
     if not 0 < count <= MAX_RESULTS:
         raise Malformed("expects a positive number of outputs")
     operands, properties = [data, index, *(controls or ())], {"num_outs": IntegerAttr(count)}
@@ -181,7 +182,9 @@ _passes_data(ENTER, "result")
 
 
 @ENTER.parser("enter")
-def parse_enter(operands: list[Slot], frame: str, iterations: int | None, constant: str | None, *rest: Any) -> Draft:
+def parse_enter(
+    operands: list[Slot], frame: str, iterations: int | None, constant: str | None, *rest: Any
+) -> OpTemplate:
     properties = {
         "frame_name": StringAttr(unquote(frame)),
         "is_constant": TRUE if constant else FALSE,

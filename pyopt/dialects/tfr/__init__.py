@@ -2,33 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
+from pyopt.definitions.constraints import AN_INDEX, ANY_TYPE, ANY_TYPES, BOOL, Constraint, Exactly, Variadic
+from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.inlining import Inlining
+from pyopt.definitions.ops import OpDef
+from pyopt.definitions.properties import DICTIONARIES, FLAT_SYMBOL, Property
 from pyopt.dialects._functions import define_function
 from pyopt.dialects.shape import SHAPE
 from pyopt.dialects.tfr import signatures, types
 from pyopt.dialects.tfr.types import ATTR, is_list, is_tensor
 from pyopt.ir.attributes import ArrayAttr, Attribute, StringAttr, SymbolRefAttr, TypeAttr
-from pyopt.ir.constraints import (
-    AN_INDEX,
-    ANY_TYPE,
-    ANY_TYPES,
-    BOOL,
-    DICTIONARIES,
-    FLAT_SYMBOL,
-    Constraint,
-    Exactly,
-    Property,
-    Variadic,
-)
-from pyopt.ir.definitions import Dialect, OpDef, Trait
 from pyopt.ir.diagnostics import VerifyError
-from pyopt.ir.inlining import Inlining
 from pyopt.ir.operations import Operation
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import F32, I64, FloatType, IndexType, IntegerType, TensorType, Type, VectorType
 from pyopt.ir.values import Value
 
-tfr = Dialect("tfr", complete=True, rules="pyopt.dialects.tfr.rules")
+tfr = Dialect("tfr", lazy=True, complete=True, rules="pyopt.dialects.tfr.rules")
 tfr.read_type = types.normalize
 PROPAGATED = ("device", "_tpu_replicate")
 """The attributes of an op that pass to the ops that it is decomposed into."""
@@ -108,6 +101,9 @@ class _Usually(Constraint):
     def record(self, type_: Type, known: dict[Constraint, Type]) -> None:
         known[self] = type_
 
+    def is_settled_by(self, stated: Collection[Constraint]) -> bool:
+        return True
+
 
 def _question(name: str, subject: Constraint, plain: Any, answer: Constraint) -> OpDef:
     """The custom form has no room for type variables, so with those the op is written in generic form."""
@@ -166,7 +162,7 @@ class _Inlining(Inlining):
         return None
 
     def adapt(self, call: Operation, op: Operation) -> None:
-        if not (op.definition.is_constant or op.definition.is_terminator or op.spine):
+        if not (op.definition.is_constant or op.definition.is_terminator or op.carried):
             op.attributes = op.attributes.updated({n: a for n, a in call.attributes.items() if n in PROPAGATED})
 
 

@@ -78,7 +78,7 @@ def bypass_round_trip(op: Operation, rewriter: Rewriter) -> Value | None:
 
 def _takes_any_tensor(user: Operation) -> bool:
     """Whether an operand may get a more exact type. One of `func.return`, say, may not."""
-    return user.definition is tfr.CAST or (user.definition.dialect is tf.tf and user.spine is None)
+    return user.definition is tfr.CAST or (user.definition.dialect is tf.tf and user.carried is None)
 
 
 @tfr.CONSTANT_TENSOR.rewrite

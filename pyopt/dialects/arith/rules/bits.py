@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from pyopt.definitions.ops import OpDef
 from pyopt.dialects.arith import ANDI, EXTSI, EXTUI, MAXSI, MAXUI, MINSI, MINUI, ORI, SHLI, SHRSI, SHRUI, XORI
 from pyopt.dialects.arith.constants import constant_of, evaluates, number, on_unsigned, producer, scalar, unsigned
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.definitions import OpDef
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from pyopt.definitions.ops import OpDef
 from pyopt.dialects.arith import (
     BITCAST,
     CONVERTF,
@@ -28,7 +29,6 @@ from pyopt.dialects.arith import (
 from pyopt.dialects.arith.constants import elementwise, number, producer, scalar, unsigned
 from pyopt.dialects.arith.rules.floats import fastmath_flags
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.definitions import OpDef
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter

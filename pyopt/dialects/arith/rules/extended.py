@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from pyopt.definitions.ops import OpDef
 from pyopt.dialects.arith import (
     ADDI,
     ADDUI_EXTENDED,
@@ -19,7 +20,6 @@ from pyopt.dialects.arith.constants import constant_of, elementwise, number, sca
 from pyopt.dialects.arith.kinds import INTEGER_PREDICATE
 from pyopt.dialects.arith.rules.sums import is_one
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.definitions import OpDef
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import INDEX
 from pyopt.ir.values import Value

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from pyopt.definitions.ops import OpDef
 from pyopt.dialects import arith
 from pyopt.dialects.arith import ADDF, DIVF, MULF, NEGF, REMF, SUBF, float_math
 from pyopt.dialects.arith.constants import elementwise, evaluates, number, producer, scalar
 from pyopt.dialects.arith.kinds import FASTMATH
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.definitions import OpDef
 from pyopt.ir.floats import FloatFormat
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value

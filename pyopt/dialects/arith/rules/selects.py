@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from pyopt.definitions.constraints import ANY_FLOAT, INTEGER_OR_INDEX, SIGNLESS_INTEGER, AnyOf
 from pyopt.dialects.arith import CMPI, EXTUI, SELECT, XORI
 from pyopt.dialects.arith.constants import elementwise, number, producer, scalar
-from pyopt.dialects.arith.kinds import is_fixed_integer, is_float, is_integer
 from pyopt.dialects.arith.rules.bits import negated
 from pyopt.dialects.arith.rules.comparisons import predicate
 from pyopt.ir.attributes import TRUE, Attribute
@@ -12,6 +12,8 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.types import I1
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
+
+_NUMBER = AnyOf(INTEGER_OR_INDEX, ANY_FLOAT)
 
 
 @SELECT.fold
@@ -26,7 +28,7 @@ def fold_select(op: Operation) -> Value | Attribute | None:
     test = producer(condition, CMPI)
     if test and {*test.operands} == {if_true, if_false} and predicate(test) in ("eq", "ne"):  # x == y ? x : y -> y
         return if_false if predicate(test) == "eq" else if_true
-    if condition.constant is not None and (is_integer(scalar(if_true)) or is_float(scalar(if_true))):
+    if condition.constant is not None and _NUMBER.accepts(scalar(if_true)):
         return elementwise(op, lambda chosen, a, b: a if chosen else b)
     return None
 
@@ -52,7 +54,7 @@ def use_condition(op: Operation, rewriter: Rewriter) -> Value | None:
     condition, if_true, if_false = op.operands
     type_ = if_true.type
     one, choices = -1 if type_ is I1 else 1, (number(if_true), number(if_false))
-    if not is_fixed_integer(type_) or choices not in ((one, 0), (0, one)):
+    if not SIGNLESS_INTEGER.accepts(type_) or choices not in ((one, 0), (0, one)):
         return None
     if choices[1]:
         condition = rewriter.create(XORI, condition, rewriter.constant(TRUE)).result

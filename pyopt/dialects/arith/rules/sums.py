@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from pyopt.definitions.ops import OpDef
 from pyopt.dialects.arith import ADDI, MULI, SUBI
 from pyopt.dialects.arith.constants import constant_of, evaluates, number, producer, scalar
 from pyopt.dialects.arith.kinds import OVERFLOW
 from pyopt.ir.attributes import Attribute, IntegerAttr
-from pyopt.ir.definitions import OpDef
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I1
 from pyopt.ir.values import Value

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pyopt.definitions.properties import array_values
 from pyopt.dialects.arith import SELECT, XORI
 from pyopt.dialects.arith.constants import number
 from pyopt.dialects.arith.rules.bits import negated
 from pyopt.dialects.scf import EXECUTE_REGION, IF, INDEX_SWITCH, YIELD
 from pyopt.ir.attributes import FALSE, TRUE
 from pyopt.ir.blocks import Region
-from pyopt.ir.constraints import array_values
-from pyopt.ir.definitions import Trait
 from pyopt.ir.operations import Operation
+from pyopt.ir.traits import Trait
 from pyopt.ir.values import Value
 from pyopt.rewriting.inliner import replace_with_blocks
 from pyopt.rewriting.rewriter import Rewriter
@@ -102,7 +102,7 @@ def inline_region(op: Operation, rewriter: Rewriter) -> Sequence[Value] | bool |
     if len(region.blocks) == 1:
         return rewriter.inline_body(region.entry)
     if host is None or not (
-        host.definition is EXECUTE_REGION or (host.definition.has(Trait.CALLABLE) and not host.spine)
+        host.definition is EXECUTE_REGION or (host.definition.has(Trait.CALLABLE) and not host.carried)
     ):
         return None
     # All those of the block, from the last, so that splitting it moves each op once.

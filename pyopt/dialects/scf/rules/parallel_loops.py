@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pyopt.definitions.parts import SEGMENT_SIZES
+from pyopt.definitions.properties import i32_array
 from pyopt.dialects.scf import FORALL, PARALLEL
 from pyopt.dialects.scf.common import UNSIGNED
 from pyopt.dialects.scf.parallel import DYNAMIC, RANGE, forall_ranges, split_ranges
 from pyopt.dialects.scf.trip_counts import count_trips, known
 from pyopt.ir.attributes import IntegerAttr
-from pyopt.ir.constraints import i32_array
-from pyopt.ir.definitions import SEGMENT_SIZES
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import INDEX
 from pyopt.ir.values import Value

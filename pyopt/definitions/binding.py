@@ -1,0 +1,88 @@
+"""Calls the functions that a record attaches with `infer`, `constrain` and `evaluate`, by their parameters' names.
+
+| A parameter named after | Gets |
+|---|---|
+| Operands | Their types, or in `evaluate` their values: one, None, or a sequence |
+| A property | Its plain value |
+| Results | Their stated types |
+| A region | The region, or in `evaluate` what runs it |
+| `op` | The op |
+
+`*operands` gets all operands, and so does a function without a signature, such as a NumPy ufunc. A trailing
+underscore does not count, so `in_` is `in`. A parameter that has a default need not name a part.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from pyopt.definitions.parts import listed_part
+from pyopt.ir.operations import Operation
+
+ALL_OPERANDS = "*"
+
+
+class BrokenRule(Exception):
+    """Raised by `require`. The verifier reports it at the op."""
+
+
+def require(condition: object, message: str) -> None:
+    """State a rule of an op. `message` follows `'name' op ` in the error."""
+    if not condition:
+        raise BrokenRule(message)
+
+
+@cache
+def parameters_of(function: Callable[..., Any]) -> dict[str, bool]:
+    """Each parameter's name, and whether it has a default."""
+    try:
+        found = inspect.signature(function).parameters.values() if not hasattr(function, "nin") else None
+    except ValueError:
+        found = None
+    if found is None or any(p.kind is p.POSITIONAL_ONLY for p in found):
+        return {ALL_OPERANDS: False}
+    return {ALL_OPERANDS if p.kind is p.VAR_POSITIONAL else p.name: p.default is not p.empty for p in found}
+
+
+def bind(
+    function: Callable[..., Any], op: Operation, regions: Sequence[Any] | None = None
+) -> Callable[[Sequence[Any]], Any]:
+    """`function` with all of `op` filled in but the operands. It takes one item for each of those."""
+    definition, properties, parameters = op.definition, op.properties, parameters_of(function)
+    fixed: dict[str, Any] = {}
+    picks: list[tuple[str, Any]] = []
+    for word, has_default in parameters.items():
+        name = word.removesuffix("_")
+        if name in definition.operands:
+            picks.append((word, definition.operand_part(name, range(len(op.operands)), properties)))
+        elif name in definition.properties:
+            fixed[word] = definition.properties[name].value(properties.get(name))
+        elif name in definition.results:
+            fixed[word] = definition.result_part(name, op.result_types, properties)
+        elif name in definition.regions or f"{name}*" in definition.regions:
+            fixed[word] = listed_part(definition.regions, name, op.regions if regions is None else regions)
+        elif name == "op":
+            fixed[word] = op
+        elif name != ALL_OPERANDS and not has_default:
+            raise TypeError(f"{getattr(function, '__name__', function)} asks for '{name}', which '{op.name}' lacks")
+    in_order = [word for word, _ in picks] == list(parameters)[: len(picks)]
+    if ALL_OPERANDS in parameters or (in_order and [pick for _, pick in picks] == list(range(len(op.operands)))):
+        return lambda items: function(*items, **fixed)
+    return lambda items: function(**{word: _picked(items, pick) for word, pick in picks}, **fixed)
+
+
+def _picked(items: Sequence[Any], pick: Any) -> Any:
+    if pick is None or type(pick) is int:
+        return None if pick is None else items[pick]
+    return tuple([_picked(items, inner) for inner in pick])
+
+
+def check_by_name(function: Callable[..., Any], op: Operation) -> Any:
+    """Call `function` on the types of `op`, and report a broken rule as an error at it."""
+    try:
+        return bind(function, op)(op.operand_types)
+    except BrokenRule as broken:
+        raise op.error(str(broken)) from None

@@ -1,0 +1,72 @@
+"""A dialect: the records of its ops."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from pyopt.definitions.namespaces import Namespace
+from pyopt.definitions.ops import OpDef
+from pyopt.definitions.properties import ANY_ATTRIBUTE
+from pyopt.ir.services import service
+from pyopt.ir.traits import Trait
+
+_INHERENT = ANY_ATTRIBUTE.or_none()
+_HOOKS = ("inlining", "materialize", "types_agree", "read_type", "read_attribute")
+
+
+class Dialect(Namespace):
+    """A namespace of ops, types and attributes. `settings` are those of `Namespace`."""
+
+    def __init__(self, name: str, **settings: Any) -> None:
+        super().__init__(name, **settings)
+        self.ops: dict[str, OpDef] = {}
+        self.old_spellings: dict[str, OpDef] = {}
+        """Custom forms that are read but never written. Their templates are of the ops that they became."""
+
+    def define(self, mnemonic: str, summary: str = "", **facts: Any) -> OpDef:
+        """Add an op with all its rules. `facts` are the keyword arguments of `OpDef`."""
+        definition = OpDef(f"{self.name}.{mnemonic}", summary, dialect=self, defined=True, **facts)
+        if definition.syntax is not None and not self.lazy:
+            service("check_format")(definition, may_infer=True)  # `infer` can only be attached afterwards.
+        return self._add(definition)
+
+    def describe(
+        self, mnemonic: str, traits: Trait = Trait.NONE, properties: Iterable[str] = (), **facts: Any
+    ) -> OpDef:
+        """State an op's traits and the names of its inherent attributes. Its custom form is carried."""
+        inherent = dict.fromkeys(properties, _INHERENT)
+        name = f"{self.name}.{mnemonic}"
+        return self._add(OpDef(name, dialect=self, known=True, traits=traits, properties=inherent, **facts))
+
+    def describe_pure(self, mnemonics: str) -> None:
+        """Describe each op of a list, split at spaces, as having no side effects."""
+        for mnemonic in mnemonics.split():
+            self.describe(mnemonic, effects=())
+
+    def _add(self, definition: OpDef) -> OpDef:
+        self.ops[definition.name] = definition
+        return definition
+
+    def check_formats(self) -> None:
+        for definition in self.ops.values():
+            if definition.syntax is not None:
+                service("check_format")(definition)
+
+    def inherit(self, base: Dialect) -> None:
+        """Take over all that `base` knows and this dialect does not. A definition outranks a description."""
+        for name, theirs in base.ops.items():
+            mine = self.ops.get(name)
+            if mine is theirs:
+                continue
+            if mine is None or (theirs.defined and not mine.defined):
+                self.ops[name] = theirs
+                if mine is not None:
+                    theirs.folds.extend(mine.folds)
+                    theirs.rewrites.extend(mine.rewrites)
+        self.records = base.records | self.records
+        self.directives = base.directives | self.directives
+        self.old_spellings = base.old_spellings | self.old_spellings
+        self.keeps_names |= base.keeps_names
+        for hook in _HOOKS:
+            setattr(self, hook, getattr(self, hook) or getattr(base, hook))

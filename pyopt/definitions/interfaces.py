@@ -1,0 +1,103 @@
+"""Roles that ops of any dialect can play. A pass asks `LoopLike.of(op)`, and never for a name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, Self
+
+from pyopt.ir.attributes import Attribute, SymbolRefAttr, TypeAttr
+from pyopt.ir.blocks import Region
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import FunctionType
+from pyopt.ir.values import OpResult, Value
+
+
+class Interface:
+    """An instance, given to a record in `interfaces=` or by `implement`, says how that kind of op plays the role."""
+
+    @classmethod
+    def of(cls, op: Operation) -> Self | None:
+        """None if `op` does not play the role, or is carried, since then its parts are not known."""
+        found = op.definition.interfaces.get(cls) if op.carried is None else None
+        return found if isinstance(found, cls) else None
+
+
+class FunctionLike(Interface):
+    """A symbol whose first region is a body that calls can run, with its type in the property `type_name`."""
+
+    def __init__(self, type_name: str = "function_type") -> None:
+        self.type_name = type_name
+
+    def signature(self, op: Operation) -> FunctionType | None:
+        stated = op.attr(self.type_name)
+        return stated.value if isinstance(stated, TypeAttr) and isinstance(stated.value, FunctionType) else None
+
+
+class CallLike(Interface):
+    """Calls the symbol in the property `callee_name` with the operands `arguments_name`, by default all."""
+
+    def __init__(self, callee_name: str = "callee", arguments_name: str | None = None) -> None:
+        self.callee_name = callee_name
+        self.arguments_name = arguments_name
+
+    def callee(self, op: Operation) -> SymbolRefAttr | None:
+        reference = op.attr(self.callee_name)
+        return reference if isinstance(reference, SymbolRefAttr) else None
+
+    def arguments(self, op: Operation) -> Sequence[Value]:
+        return op.operands if self.arguments_name is None else op.operand_group(self.arguments_name)
+
+
+class ConstantLike(Interface):
+    """Its one result is the property `value_name`, which `Value.constant` then gives."""
+
+    def __init__(self, value_name: str = "value") -> None:
+        self.value_name = value_name
+
+
+class LoopLike(Interface):
+    """Runs its regions any number of times, and no value from outside changes meanwhile.
+
+    `trip_count` gives the number of times where it is known.
+    """
+
+    def __init__(self, trip_count: Callable[[Operation], int | None] = lambda op: None) -> None:
+        self.trip_count = trip_count
+
+
+class Flow(NamedTuple):
+    """One way for control to go on: from an op or from a terminator in it, to a region of it or else past it."""
+
+    origin: Operation
+    target: Region | None
+    passed: Sequence[Value]
+    taken: Sequence[Value]
+    """The block arguments or results that get what is `passed`."""
+
+
+class RegionBranch(Interface):
+    """Control goes through its regions only by its `flows`.
+
+    `may_take(flow, constant_of)` rules a flow out, given the constant that each value has, or None.
+    """
+
+    def __init__(
+        self,
+        flows: Callable[[Operation], Iterable[Flow]],
+        may_take: Callable[[Flow, Callable[[Value], Attribute | None]], bool] = lambda flow, constant_of: True,
+    ) -> None:
+        self.flows = flows
+        self.may_take = may_take
+
+
+class DestinationStyle(Interface):
+    """Each result starts as one of the operands `inits_name`. A memref among those is written in place."""
+
+    def __init__(self, inits_name: str) -> None:
+        self.inits_name = inits_name
+
+    def inits(self, op: Operation) -> Sequence[Value]:
+        return op.operand_group(self.inits_name)
+
+    def init_of(self, result: OpResult) -> Value:
+        return self.inits(result.op)[result.index]

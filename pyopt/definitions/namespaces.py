@@ -1,0 +1,82 @@
+"""What a dialect has besides its ops: its settings, its hooks, and its types and attributes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from pyopt.definitions.inlining import Inlining
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.opaque import OpaqueAttr, OpaqueType
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import Type
+
+
+class Directive(NamedTuple):
+    """What `custom<Name>(...)` does in a format.
+
+    `rule` is a Lark expression. `read` gets its children, then each `ref(...)` or string argument, and returns
+    the other arguments: one, or a tuple. `write(p, *arguments)` returns the text, or None if it cannot say them;
+    `p` spells a type or an attribute.
+
+    | Argument | From `read` | To `write` |
+    |---|---|---|
+    | Operands | What VALUE gave: one, None or a list | Text for each, in the same shape |
+    | `type(...)` | A type, None or a list | The same |
+    | A property | Its plain value, its attribute or None | Its plain value |
+    | A region | What REGION gave, a `RegionTemplate` or None | A `RegionText`, or None if it is empty |
+    | `attr-dict` | A dictionary or None | The attributes that the format does not otherwise write |
+    """
+
+    rule: str
+    read: Callable[..., Any]
+    write: Callable[..., str | None]
+
+
+class Namespace:
+    """In a `complete` dialect, an op that is not listed or does not fit its syntax is an error, and not carried.
+
+    `grammar` is Lark text with the rules of irregular ops; pyopt's own dialects keep it in `grammar/`.
+    `rules` names a module that adds folds and rewrites, and `semantics` one that adds each op's `evaluate`.
+    Each is imported only when it is needed. With `keeps_generic`, the ops are written in generic form if the input
+    had them only so, since `mlir-opt` reads no other form of them. With `lazy`, a format is checked when it is
+    first used, and not when it is defined.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        complete: bool = False,
+        grammar: str | None = None,
+        rules: str | None = None,
+        semantics: str | None = None,
+        keeps_names: bool = False,
+        keeps_generic: bool = False,
+        lazy: bool = False,
+    ) -> None:
+        self.name = name
+        self.complete = complete
+        self.grammar = grammar
+        self.rules = rules
+        self.semantics = semantics
+        self.keeps_generic = keeps_generic
+        self.lazy = lazy
+        self.keeps_names = keeps_names
+        """Whether its ops with several results keep their names from the input, as its own tool would."""
+        self.records: dict[str, Any] = {}
+        """The classes of its types and attributes, by sigil and mnemonic: `!token`, `#dot`."""
+        self.directives: dict[str, Directive] = {}
+        self.inlining: Inlining | None = None
+        self.materialize: Callable[[Attribute, Type], Operation | None] | None = None
+        """Makes the detached constant op for the result of a fold. By default `arith.constant` is used."""
+        self.types_agree: Callable[[Type, Type], bool] | None = None
+        """Whether an op may state the second type where the first is inferred. By default they must be the same."""
+        self.read_type: Callable[[OpaqueType], Type] | None = None
+        """Checks or normalizes a type that has no record, as it is read. It may raise `Malformed`."""
+        self.read_attribute: Callable[[OpaqueAttr], Attribute] | None = None
+
+    def directive(self, name: str, rule: str, read: Callable[..., Any], write: Callable[..., str | None]) -> Directive:
+        """Add `custom<name>` to the formats of this dialect: see `Directive`."""
+        self.directives[name] = Directive(rule, read, write)
+        return self.directives[name]

@@ -1,0 +1,312 @@
+"""What pyopt knows of an op: one record, shared by the reader, printer, verifier and rewrite driver."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib import import_module
+from typing import Any, TypeVar
+
+from pyopt.definitions.binding import check_by_name, parameters_of
+from pyopt.definitions.constraints import Constraint
+from pyopt.definitions.effects import Effect
+from pyopt.definitions.interfaces import CallLike, ConstantLike, FunctionLike, Interface
+from pyopt.definitions.namespaces import Namespace
+from pyopt.definitions.parts import OpParts, as_list
+from pyopt.definitions.properties import Property
+from pyopt.definitions.signatures import check_constraints
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.blocks import Block
+from pyopt.ir.operations import Operation
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import Type
+from pyopt.ir.values import Value
+
+Folded = Value | Attribute | Sequence[Value | Attribute] | None
+Hook = TypeVar("Hook", bound=Callable[..., Any])
+
+_STRUCTURE = Trait.ISOLATED | Trait.SYMBOL | Trait.SYMBOL_TABLE | Trait.OBJECT | Trait.EXPORT
+"""What still holds of an op whose text pyopt cannot take apart."""
+_ENDS_BLOCK = Trait.TERMINATOR | Trait.RETURN
+
+
+class OpDef(OpParts):
+    """An op is *defined* if its operands and results are stated, *described* if only traits and
+    property names are, and otherwise unknown: it then promises nothing.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        summary: str = "",
+        *,
+        dialect: Namespace | None = None,
+        known: bool = False,
+        defined: bool = False,
+        operands: Mapping[str, Constraint] | None = None,
+        results: Mapping[str, Constraint] | None = None,
+        properties: Mapping[str, Property] | None = None,
+        regions: Sequence[str] = (),
+        successors: Sequence[str] = (),
+        traits: Trait = Trait.NONE,
+        syntax: str | None = None,
+        parents: Sequence[str] = (),
+        terminator: str | None = None,
+        default_dialect: str = "",
+        callee: str = "callee",
+        states_visibility: bool = False,
+        same_size: bool = False,
+        effects: Sequence[Effect] | None = None,
+        interfaces: Sequence[Interface] = (),
+    ) -> None:
+        """A last region or successor whose name ends in `*` stands for any number.
+
+        `parents` are the ops that may hold this one. `terminator` ends each of its regions, and custom
+        syntax may leave it out. Ops of `default_dialect` need no prefix in its regions. With
+        `states_visibility`, a symbol in custom form is written `public` where the input left that out.
+        With `same_size`, all variadic operands are equally many, so no property has to give their numbers.
+        """
+        super().__init__(name, operands, results, properties, regions, successors, same_size)
+        self.summary = summary
+        self.dialect = dialect
+        self.known = known or defined
+        self.defined = defined
+        self.traits = traits
+        self.syntax = syntax
+        self.parents = tuple(parents)
+        self.implicit_terminator = terminator
+        self.default_dialect = default_dialect
+        self.callee = callee
+        self.states_visibility = states_visibility
+        self.is_stand_in = False
+        self._stand_in: OpDef | None = None
+
+        # The traits that inner loops ask about, as plain booleans.
+        self._traits: int = traits._value_
+        self.is_constant = False
+        self.is_commutative = self.has(Trait.COMMUTATIVE)
+        self.is_terminator = self.has(_ENDS_BLOCK)
+        self.is_isolated = self.has(Trait.ISOLATED)
+        self.is_symbol_table = self.has(Trait.SYMBOL_TABLE)
+
+        self.is_recursive = self.has(Trait.RECURSIVELY_PURE)
+        if effects is None and (self.is_recursive or self.has(Trait.PURE)):
+            effects = ()
+        self.effects = None if effects is None else tuple(effects)
+        """Its own effects, or None if it may do anything."""
+        self.is_pure = self.effects == () and not self.is_recursive
+        """Whether no op of this kind has an effect."""
+        self.find_effects: Callable[[Operation], Iterable[Effect] | None] | None = None
+        self.speculation_test: Callable[[Operation], bool] | None = None
+
+        self.constant_name = "value"
+        self.interfaces: dict[type, Interface] = {}
+        if self.has(Trait.CALLABLE):
+            self.implement(FunctionLike())
+        if self.has(Trait.CALL):
+            self.implement(CallLike(callee))
+        if self.has(Trait.CONSTANT):
+            self.implement(ConstantLike())
+        for interface in interfaces:
+            self.implement(interface)
+
+        self._by_name: list[Callable[..., Any]] = []
+        self.inference: Callable[..., Any] | None = None
+        self._meaning: Callable[..., Any] | None = None
+        self.signature_checks: list[Callable[[Operation], None]] = []
+        self.checks: list[Callable[[Operation], None]] = []
+        self.region_checks: list[Callable[[Operation], None]] = []
+        self.symbol_checks: list[Callable[[Operation, Any], None]] = []
+        self._folds: list[Callable[[Operation], Folded]] = []
+        self._rewrites: list[Callable[[Operation, Any], Any]] = []
+        self._lacks_rules = True
+        self.rule: str | None = None
+        self.parse: Callable[..., Any] | None = None
+        self.print: Callable[[Operation, Any], None] | None = None
+        self.fits_syntax: Callable[[Operation], bool] = lambda op: True
+        """Whether the custom form can say all of the op's types and properties. If not, it is written generically."""
+        self.name_hints: Callable[[Operation], Sequence[str | None]] | None = None
+        self.argument_hints: Callable[[Block], Sequence[str | None]] | None = None
+        self.edge_sizes: Callable[[Operation], Sequence[int]] | None = None
+        """For a branch: how many operands it passes to each successor. Those are its last ones, in order."""
+        self.set_edge_sizes: Callable[[Operation, Sequence[int]], None] | None = None
+
+    def __repr__(self) -> str:
+        return f"<OpDef {self.name}>"
+
+    @property
+    def folds(self) -> list[Callable[[Operation], Folded]]:
+        if self._lacks_rules:
+            self._load_rules()
+        return self._folds
+
+    @property
+    def rewrites(self) -> list[Callable[[Operation, Any], Any]]:
+        if self._lacks_rules:
+            self._load_rules()
+        return self._rewrites
+
+    @property
+    def meaning(self) -> Callable[..., Any] | None:
+        """The function that `evaluate` attached."""
+        if self._meaning is None and self.dialect and self.dialect.semantics:
+            import_module(self.dialect.semantics)
+        return self._meaning
+
+    def _load_rules(self) -> None:
+        if self.dialect and self.dialect.rules:
+            import_module(self.dialect.rules)
+        self._lacks_rules = False
+
+    def has(self, trait: Trait) -> bool:
+        """Whether the op has any of the given traits."""
+        return bool(self._traits & trait._value_)
+
+    def implement(self, interface: Interface) -> None:
+        """Have the op play a role: see `pyopt.definitions.interfaces`."""
+        self.interfaces[type(interface)] = interface
+        if isinstance(interface, ConstantLike):
+            self.is_constant, self.constant_name = True, interface.value_name
+
+    def compute_effects(self, find: Hook) -> Hook:
+        """For effects that differ from op to op: `(op)` gives them, or None if it may do anything."""
+        self.find_effects, self.is_pure = find, False
+        return find
+
+    def speculatable_if(self, test: Hook) -> Hook:
+        """`(op)` tells whether it is defined, and ends, whatever its operands are, so that it may be hoisted."""
+        self.speculation_test = test
+        return test
+
+    def constrain(self, rule: Hook) -> Hook:
+        """Add a function that states rules with `require`. It takes parts by name: see `pyopt.definitions.binding`.
+
+        Unless it takes a region, it runs once for all ops alike, and must not look beyond the op's types.
+        """
+        self._by_name.append(rule)
+        return rule
+
+    def infer(self, rule: Hook) -> Hook:
+        """As `constrain`, but it returns the result types, or None where it cannot tell. It takes no result."""
+        self.inference = self.constrain(rule)
+        return rule
+
+    def evaluate(self, meaning: Hook) -> Hook:
+        """Give the op its meaning: a function from the values of operands to those of results, with parts by name."""
+        self._meaning = meaning
+        return meaning
+
+    def verify_signature(self, check: Hook) -> Hook:
+        """Add a check that reads only types, properties and attributes. It runs once for all ops alike."""
+        self.signature_checks.append(check)
+        return check
+
+    def verify(self, check: Hook) -> Hook:
+        """Add a check that may look anywhere. It runs before the op's regions are verified."""
+        self.checks.append(check)
+        return check
+
+    def verify_regions(self, check: Hook) -> Hook:
+        """Add a check that runs once the ops in the regions are known to be valid."""
+        self.region_checks.append(check)
+        return check
+
+    def verify_symbols(self, check: Hook) -> Hook:
+        """Add a check `(op, symbols: SymbolTables)` that runs once all the IR is otherwise valid."""
+        self.symbol_checks.append(check)
+        return check
+
+    def fold(self, rule: Hook) -> Hook:
+        """Add a rule `(op)` that creates no ops. It returns a value or constant for each result, or None."""
+        self._folds.append(rule)
+        return rule
+
+    def rewrite(self, rule: Hook) -> Hook:
+        """Add a canonicalization `(op, rewriter)`: see `pyopt.rewriting.Pattern`."""
+        self._rewrites.append(rule)
+        return rule
+
+    def parser(self, rule: str) -> Callable[[Hook], Hook]:
+        """Read irregular syntax by `rule` of the dialect's grammar. The function gets the rule's
+        children as arguments, and returns a `OpTemplate`.
+        """
+
+        def attach(parse: Hook) -> Hook:
+            self.rule, self.parse = rule, parse
+            return parse
+
+        return attach
+
+    def printer(self, print_: Hook) -> Hook:
+        """Write irregular syntax: `(op, printer)` writes all that follows the op's name."""
+        self.print = print_
+        return print_
+
+    def result_names(self, hints: Hook) -> Hook:
+        """Name results: for each one a name, "" for a number, or None to join the group before it."""
+        self.name_hints = hints
+        return hints
+
+    def argument_names(self, hints: Hook) -> Hook:
+        """Name the arguments of entry blocks: `(block)` gives a name for each, or None for the usual one."""
+        self.argument_hints = hints
+        return hints
+
+    # What the hooks and constraints add up to
+
+    def check_signature(self, op: Operation) -> None:
+        """Check all that depends only on the op's types, properties, and numbers of parts."""
+        check_constraints(op)
+        for check in self.signature_checks:
+            check(op)
+        for rule in self._by_name:
+            if not self._reads_regions(rule):
+                self._check_rule(rule, op)
+
+    def check_regions(self, op: Operation) -> None:
+        for check in self.region_checks:
+            check(op)
+        for rule in self._by_name:
+            if self._reads_regions(rule):
+                self._check_rule(rule, op)
+
+    def _reads_regions(self, rule: Callable[..., Any]) -> bool:
+        return any(name.rstrip("*") in parameters_of(rule) for name in self.regions)
+
+    def _check_rule(self, rule: Callable[..., Any], op: Operation) -> None:
+        outcome = check_by_name(rule, op)
+        if rule is not self.inference or outcome is None:
+            return
+        inferred, stated = as_list(outcome), op.result_types
+        agree = self.dialect.types_agree if self.dialect else None
+        if len(inferred) != len(stated) or not all(
+            a is b or (agree and agree(a, b)) for a, b in zip(inferred, stated, strict=True)
+        ):
+            raise op.error(
+                f"inferred type(s) {_quoted(inferred)} are incompatible with return type(s) of operation "
+                f"{_quoted(stated)}"
+            )
+
+    def infer_results(self, op: Operation) -> list[Type] | None:
+        """The result types that the operands, properties and regions of `op` call for, if they leave no choice."""
+        if self.inference is not None and (inferred := check_by_name(self.inference, op)) is not None:
+            return as_list(inferred)
+        known = self.property_types(op.properties)
+        for name, types in self.group_operands(op.operand_types, op.properties).items():
+            for type_ in types:
+                self.operands[name].record(type_, known)
+        settled = [only for c in self.results.values() if not c.variadic and (only := c.infer(known))]
+        return settled if self.defined and len(settled) == len(self.results) else None
+
+    def stand_in(self) -> OpDef:
+        """What is left of this definition for an op that does not fit it, or when its dialect is to be carried."""
+        if self._stand_in is None:
+            kept = self.traits & _STRUCTURE
+            self._stand_in = OpDef(
+                self.name, dialect=self.dialect, known=bool(kept), traits=kept, states_visibility=self.states_visibility
+            )
+            self._stand_in.is_stand_in = True
+        return self._stand_in
+
+
+def _quoted(types: Sequence[Type]) -> str:
+    return ", ".join([f"'{type_}'" for type_ in types])

@@ -1,0 +1,71 @@
+"""Finds the definition of an op by its name.
+
+pyopt's own dialect `x` is the `Dialect` named `x` in the module `pyopt.dialects.x`, imported on first use.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+
+from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.ops import OpDef
+
+_dialects: dict[str, Dialect] = {}
+_unknown: dict[str, OpDef] = {}
+_finders: list[Callable[[str], object]] = []
+_missing: set[str] = set()
+
+
+@cache
+def bundled_names() -> frozenset[str]:
+    folder = os.path.join(os.path.dirname(os.path.dirname(__file__)), "dialects")
+    return frozenset(name.removesuffix(".py") for name in os.listdir(folder) if not name.startswith("_"))
+
+
+def register_dialect(dialect: Dialect) -> Dialect:
+    """Make a dialect known to all IR that is read or built from now on.
+
+    It adds to pyopt's own dialect of that name, unless it is `complete`, and takes the place of any other.
+    """
+    if not dialect.lazy:
+        dialect.check_formats()
+    if dialect.name in bundled_names() and not dialect.complete:
+        base = find_dialect(dialect.name)
+        if base is not None and base is not dialect:
+            dialect.inherit(base)
+    _dialects[dialect.name] = dialect
+    for name in [name for name in _unknown if name.startswith(dialect.name + ".")]:
+        del _unknown[name]
+    return dialect
+
+
+def on_missing_dialect(finder: Callable[[str], object]) -> None:
+    """Have `finder` called, once, with the name of each dialect that is not known. It may register one."""
+    _finders.append(finder)
+    _missing.clear()
+
+
+def find_dialect(name: str) -> Dialect | None:
+    if name in _dialects or name in _missing:
+        return _dialects.get(name)
+    if name in bundled_names():
+        _dialects[name] = getattr(import_module(f"pyopt.dialects.{name}"), name)
+    else:
+        _missing.add(name)
+        for finder in _finders:
+            finder(name)
+    return _dialects.get(name)
+
+
+def dialect_names() -> list[str]:
+    return sorted(bundled_names() | _dialects.keys())
+
+
+def lookup(name: str) -> OpDef:
+    """The definition of the op `name`. An unknown op gets one that promises nothing."""
+    dialect = find_dialect(name.partition(".")[0])
+    definition = (dialect and dialect.ops.get(name)) or _unknown.get(name)
+    return definition or _unknown.setdefault(name, OpDef(name, dialect=dialect))

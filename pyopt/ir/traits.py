@@ -1,0 +1,40 @@
+"""The yes-or-no facts about a kind of op."""
+
+from enum import Flag, auto
+
+
+class Trait(Flag):
+    NONE = 0
+    PURE = auto()
+    """No effects and no undefined behaviour: it may be erased when unused, merged with an equal op, and hoisted."""
+    RECURSIVELY_PURE = auto()
+    """It has the effects of the ops in its regions, besides any that it states."""
+    COMMUTATIVE = auto()
+    CONSTANT = auto()
+    """Its one result is its `value` property: the usual `ConstantLike`."""
+    TERMINATOR = auto()
+    RETURN = auto()
+    """A terminator that hands its operands to the caller or the parent op."""
+    ISOLATED = auto()
+    """Its regions use no value from outside."""
+    NO_TERMINATOR = auto()
+    SINGLE_BLOCK = auto()
+    """Each region has at most one block."""
+    GRAPH_REGIONS = auto()
+    """A value in its regions may be used before it is defined."""
+    SYMBOL = auto()
+    SYMBOL_TABLE = auto()
+    CALLABLE = auto()
+    """A function, whose one region is its body: the usual `FunctionLike`."""
+    CALL = auto()
+    """Calls the symbol in the property that `callee` names, with all its operands: the usual `CallLike`."""
+    OBJECT = auto()
+    """A self-contained unit, such as an executable, that may be merged with an equivalent one."""
+    EXPORT = auto()
+    """An entry point of an object: a symbol that stands for a function of the object's inner module."""
+    ONE_BLOCK = auto()
+    """Each region has exactly one block."""
+
+
+NO_BRANCHES = Trait.SINGLE_BLOCK | Trait.ONE_BLOCK | Trait.GRAPH_REGIONS
+"""With any of these, a region cannot have several blocks."""

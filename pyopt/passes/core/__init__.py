@@ -1,0 +1,14 @@
+"""The passes that work on any dialect."""
+
+PASSES: dict[str, str] = {
+    "canonicalize": "canonicalize.Canonicalize",
+    "cse": "cse.CSE",
+    "duplicate-function-elimination": "duplicate_functions.DuplicateFunctionElimination",
+    "inline": "inline.Inline",
+    "iree-guarantee-all-funcs-one-use": "one_use.GuaranteeAllFuncsOneUse",
+    "print-op-stats": "op_stats.PrintOpStats",
+    "strip-debuginfo": "strip_debuginfo.StripDebugInfo",
+    "symbol-dce": "symbol_dce.SymbolDCE",
+    "symbol-privatize": "symbol_privatize.SymbolPrivatize",
+    "tf-guarantee-all-funcs-one-use": "one_use.TFGuaranteeAllFuncsOneUse",
+}

@@ -1,0 +1,148 @@
+"""`--inline`.
+
+Callees are simplified and inlined into before their callers. A private function with one use is the exception:
+it is inlined as it is, and its calls are dealt with in their new place, so that a long chain costs linear time.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from pyopt.ir.operations import Operation
+from pyopt.ir.symbols import SymbolTables, has_symbol_refs, visibility
+from pyopt.ir.traits import Trait
+from pyopt.pipeline.manager import Pipeline
+from pyopt.pipeline.passes import Pass, option
+from pyopt.pipeline.text import parse_passes
+from pyopt.rewriting.call_graph import components
+from pyopt.rewriting.inliner import callee_reference, can_inline, inline_call, is_portable
+from pyopt.rewriting.references import possible_targets
+
+_REFUSALS = ("no_inline", "noinline")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inline(Pass):
+    """Replace calls by the bodies of their callees, and erase private functions that are left unused."""
+
+    name = "inline"
+    anchor = "builtin.module"
+    default_pipeline: str = option("canonicalize", help="The passes that simplify each function before and after.")
+    op_pipelines: tuple[str, ...] = option((), help="Pipelines for certain kinds of function, as in func.func(cse).")
+    max_iterations: int = option(4, help="The most rounds of inlining and simplifying for one function.")
+    inlining_threshold: int = option(-1, help="The largest callee, in percent of its caller's ops; -1 for no limit.")
+    max_growth: int = option(500_000, help="The most ops to add by copying functions that have several uses.")
+
+    def run(self, module: Operation) -> bool:
+        return _Inliner(self, module).run()
+
+
+def _size(function: Operation) -> int:
+    return sum(1 for _ in function.walk())
+
+
+class _Inliner:
+    def __init__(self, options: Inline, module: Operation) -> None:
+        self.options = options
+        self.module = module
+        self.symbols = SymbolTables()
+        self.changed = False
+        self.allowance = options.max_growth
+        self.default = Pipeline(*parse_passes(options.default_pipeline))
+        self.special = {nest.anchor: nest for text in options.op_pipelines for nest in parse_passes(text)}
+        self.functions = [op for op in module.walk() if _is_function(op)]
+        self.uses = self._count_uses([module])
+        graph = {f: [callee for _, callee in self._calls(f.walk())] for f in self.functions}
+        self.order = components(graph)
+        self.recursive = {f for group in self.order for f in group if len(group) > 1 or f in graph[f]}
+        self.waiting = {f for f in self.functions if self._is_discardable(f) and self.uses[f] <= 1} - self.recursive
+        """Functions that need no work unless their one call stays."""
+
+    def _is_discardable(self, function: Operation) -> bool:
+        """Not inside an op that pyopt does not define, which may find it by other means."""
+        hidden = ("private", "nested") if self.module.block is None else ("private",)
+        return visibility(function) in hidden and all(op.definition.defined for op in function.ancestors())
+
+    def _count_uses(self, roots: Iterable[Operation]) -> Counter[Operation]:
+        return Counter(
+            [target for root in roots for op in root.walk() for target in possible_targets(op, self.symbols)]
+        )
+
+    def _calls(self, ops: Iterable[Operation]) -> Iterator[tuple[Operation, Operation]]:
+        for op in ops:
+            reference = callee_reference(op) if has_symbol_refs(op) else None
+            if reference and (callee := self.symbols.resolve(op, reference)) and _is_function(callee):
+                yield op, callee
+
+    def run(self) -> bool:
+        for function in [function for group in self.order for function in group if function not in self.waiting]:
+            self._process(function)
+        done: set[Operation] = set()
+        while True:
+            self._erase_unused()
+            left = [f for group in self.order for f in group if f in self.waiting and f.block and f not in done]
+            if not left:
+                return self.changed
+            done.update(left)
+            for function in reversed(left):
+                if function in self.waiting:
+                    self._process(function)
+
+    def _simplify(self, function: Operation) -> None:
+        nest = self.special.get(function.name)
+        self.changed |= (Pipeline(*nest.passes) if isinstance(nest, Pipeline) else self.default).run(
+            function, verify=False
+        )
+
+    def _process(self, function: Operation) -> None:
+        self.waiting.discard(function)
+        self._simplify(function)
+        for _ in range(self.options.max_iterations):
+            # From the last call to the first, so that splitting a block moves few ops.
+            pending, inlined = list(self._calls(function.walk())), 0
+            limit = _size(function) * self.options.inlining_threshold
+            while pending:
+                call, callee = pending.pop()
+                if (limit < 0 or 100 * _size(callee) <= limit) and self._may_inline(call, callee):
+                    self.waiting.discard(callee)
+                    pending += self._calls(inline_call(call, callee))
+                    inlined += 1
+            if not inlined:
+                return
+            self.changed = True
+            self.options.count("calls inlined", inlined)
+            self._simplify(function)
+
+    def _may_inline(self, call: Operation, callee: Operation) -> bool:
+        if callee in self.recursive or any(op.attr(name) for op in (call, callee) for name in _REFUSALS):
+            return False
+        if not can_inline(call, callee):
+            return False
+        body, host = list(callee.regions[0].walk()), call.parent_op
+        if (host is None or host.definition is not callee.definition) and not all(map(is_portable, body)):
+            return False
+        if self.symbols.scope(call, "") is not callee.parent_op and any(map(has_symbol_refs, body)):
+            return False
+        if callee not in self.waiting:
+            if self.allowance >= 0 > self.allowance - len(body):
+                self.options.remark(call, f"stopped inlining, having added max-growth={self.options.max_growth} ops")
+            self.allowance -= len(body)
+        return callee in self.waiting or self.allowance >= 0
+
+    def _erase_unused(self) -> None:
+        uses = self._count_uses([self.module])
+        unused = [function for function in self.functions if function.block and not uses[function]]
+        while unused:
+            function = unused.pop()
+            if function.block and _is_function(function) and self._is_discardable(function):
+                own = self._count_uses([function])
+                uses.subtract(own)
+                unused += [target for target in own if not uses[target]]
+                function.erase()
+                self.changed = True
+
+
+def _is_function(op: Operation) -> bool:
+    return op.definition.has(Trait.CALLABLE) and op.definition.defined and bool(op.regions[0].blocks)

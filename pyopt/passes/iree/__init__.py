@@ -1,0 +1,5 @@
+"""IREE's passes."""
+
+PASSES: dict[str, str] = {
+    "iree-flow-deduplicate-executables": "deduplicate_executables.DeduplicateExecutables",
+}

@@ -1,0 +1,3 @@
+"""StableHLO's passes."""
+
+PASSES: dict[str, str] = {}

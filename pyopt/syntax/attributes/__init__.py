@@ -1,0 +1,1 @@
+"""Reads types, attributes and locations."""

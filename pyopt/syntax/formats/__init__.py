@@ -1,0 +1,1 @@
+"""The format language: one string gives an op's Lark rule and its print template."""

@@ -1,0 +1,1 @@
+"""Lark's LALR tables, their cache, and the feeding of tokens."""

@@ -1,0 +1,158 @@
+"""What reading an op's syntax yields: the op, with slots in place of its values and regions.
+
+A template holds no value names, so one template serves every statement of the same shape.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from pyopt.definitions.ops import OpDef
+from pyopt.ir.attributes import Attribute, DictionaryAttr
+from pyopt.ir.carried_text import CarriedText
+from pyopt.ir.diagnostics import Malformed
+from pyopt.ir.locations import Location
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import FunctionType, Type
+
+if TYPE_CHECKING:
+    from pyopt.syntax.carried.op_reader import Doubts
+
+
+_BLANK = OpDef("")
+
+
+class Slot:
+    """What a rule gets for a VALUE or a REGION: its position among those of the statement."""
+
+    __slots__ = ("index",)
+
+    def __init__(self, index: int) -> None:
+        self.index = index
+
+
+LaterLocation = str
+"""The alias in a trailing `loc(#alias)`, which the file may define after this use."""
+
+
+class Parameter:
+    """A block argument as written: `%name: type {attributes} loc(...)`."""
+
+    def __init__(
+        self,
+        slot: Slot | None,
+        type_: Type,
+        attributes: DictionaryAttr | None = None,
+        location: Location | LaterLocation | None = None,
+    ) -> None:
+        self.slot = slot
+        self.type = type_
+        self.attributes = attributes
+        self.location = location
+
+
+class RegionTemplate:
+    """A region of an op.
+
+    It is empty if there is no `slot`. `parameters` are the entry block's arguments, where the op's syntax
+    names them. With `ensure_block` there is an entry block even if the text has none. With `wraps` the
+    region holds just that op, and the op's implicit terminator, which gets all its results.
+    """
+
+    def __init__(
+        self,
+        slot: Slot | None = None,
+        parameters: Sequence[Parameter] = (),
+        *,
+        ensure_block: bool = False,
+        if_empty: str | None = None,
+        implicit_terminator: bool = False,
+        wraps: OpTemplate | None = None,
+    ) -> None:
+        self.slot = slot
+        self.parameters = parameters
+        self.ensure_block = ensure_block or implicit_terminator
+        self.implicit_terminator = implicit_terminator
+        """Whether to add the definition's terminator to the last block, if it lacks one."""
+        self.wraps = wraps
+        self.if_empty = if_empty
+        """The error for a region that is written but has no block."""
+
+    def wrapping(self, other: OpTemplate) -> RegionTemplate:
+        return RegionTemplate(self.slot, self.parameters, wraps=other)
+
+
+class OpTemplate:
+    def __init__(
+        self,
+        definition: OpDef,
+        operands: Sequence[Slot] = (),
+        operand_types: Sequence[Type] = (),
+        result_types: Sequence[Type] = (),
+        *,
+        properties: Mapping[str, Attribute] | None = None,
+        attributes: Mapping[str, Attribute] | None = None,
+        regions: Sequence[RegionTemplate] = (),
+        successors: Sequence[str] = (),
+    ) -> None:
+        """Inherent attributes among `attributes` become properties. `successors` are labels, with `^`."""
+        if len(operands) != len(operand_types):
+            raise Malformed(
+                f"number of operands and types do not match: got {len(operands)} operands "
+                f"and {len(operand_types)} types"
+            )
+        self.definition = definition
+        self.operands = tuple([slot.index for slot in operands]) if operands else ()
+        self.operand_types = tuple(operand_types)
+        self.result_types = tuple(result_types)
+        self.properties, self.attributes = definition.sort_attributes(
+            DictionaryAttr.of(properties), DictionaryAttr.of(attributes)
+        )
+        self.regions = regions
+        self.successors = successors
+        self.carried: CarriedText | None = None
+        self.may_bind = False
+        """Whether a `%name` in a carried op can be an argument: it has regions, or what may stand for them."""
+        self.may_define = False
+        """Whether a carried op may define the symbol that its text starts with."""
+        self.late_results: Callable[[Operation], Sequence[Type]] | None = None
+        """Gives the result types once the regions are read, for an op whose own text does not state them."""
+        self.result_groups: tuple[int, ...] = ()
+        """The size of each named group of results. The groups' names fill the first slots."""
+        self.is_plain = False
+        """Whether the op is only operands and at most one result, which is the quick case."""
+        self.doubts: Doubts | None = None
+
+    def copy(self) -> OpTemplate:
+        """Field by field: a copy made through `__dict__` is slower to read, and so then is every template."""
+        twin = OpTemplate(_BLANK)
+        twin.definition, twin.operands, twin.operand_types = self.definition, self.operands, self.operand_types
+        twin.result_types, twin.properties, twin.attributes = self.result_types, self.properties, self.attributes
+        twin.regions, twin.successors, twin.carried = self.regions, self.successors, self.carried
+        twin.may_bind, twin.may_define, twin.late_results = self.may_bind, self.may_define, self.late_results
+        twin.result_groups, twin.is_plain, twin.doubts = self.result_groups, self.is_plain, self.doubts
+        return twin
+
+
+class Label:
+    """The statement `^name(arguments):`."""
+
+    def __init__(self, name: str, parameters: Sequence[Parameter] | None) -> None:
+        self.name = name
+        self.parameters = parameters or ()
+
+
+def naming_problem(named: int, count: int) -> str | None:
+    """What is wrong with naming that many results of an op that has `count`."""
+    if not named or named == count:
+        return None
+    if not count:
+        return "cannot name an operation with no results"
+    return f"operation defines {count} results but was provided {named} to bind"
+
+
+def function_type(type_: Type) -> FunctionType:
+    if not isinstance(type_, FunctionType):
+        raise Malformed("expected function type")
+    return type_

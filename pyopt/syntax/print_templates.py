@@ -1,0 +1,123 @@
+"""Layouts: an op's text with gaps for its names and regions, made once for all ops that print alike."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+
+from pyopt.ir.attributes import DictionaryAttr, SymbolRefAttr
+from pyopt.ir.carried_text import EMBEDDED, LEADING_SYMBOL, Embedded, Hole
+from pyopt.ir.interned import Speller
+from pyopt.ir.operations import Operation
+from pyopt.ir.strings import quote
+from pyopt.ir.symbols import VISIBILITY, symbol_name, visibility
+from pyopt.ir.types import spell_results
+
+BARE_PROPERTIES = ""
+"""The key under which an unknown op keeps properties that are not a dictionary."""
+
+
+class RegionPiece:
+    def __init__(self, index: int) -> None:
+        self.index = index
+
+
+Piece = str | int | RegionPiece
+"""A number stands for a name: the operands', then the successors', then each binding's and its location."""
+
+
+class Stretch:
+    """The text up to a region, or to the end: `parts` has a gap at each odd index, for the name numbered in `order`."""
+
+    __slots__ = ("order", "parts", "region")
+
+    def __init__(self) -> None:
+        self.parts = [""]
+        self.order: list[int] = []
+        self.region: int | None = None
+
+
+class PrintTemplate:
+    __slots__ = ("is_generic", "line", "stretches")
+
+    def __init__(self, op: Operation, pieces: Iterable[Piece], *, is_generic: bool = False) -> None:
+        last = Stretch()
+        self.stretches = [last]
+        self.is_generic = is_generic
+        for piece in pieces:
+            if type(piece) is str:
+                last.parts[-1] += piece
+            elif type(piece) is int:
+                last.parts += ("", "")
+                last.order.append(piece)
+            elif isinstance(piece, RegionPiece):
+                last.region = piece.index
+                self.stretches.append(last := Stretch())
+        is_simple = len(self.stretches) == 1 and last.order == [*range(len(op.operands))]
+        self.line = last.parts if is_simple and not (op.carried and "\n" in "".join(last.parts)) else None
+        """The parts, if the op is one line whose gaps are its operands in order."""
+
+
+def _listed(items: Sequence[Piece]) -> list[Piece]:
+    pieces: list[Piece] = [", "] * (2 * len(items) - 1)
+    pieces[::2] = items
+    return pieces
+
+
+def spell_attributes(op: Operation, p: Speller, leave_out: Collection[str] = (), *, keyword: bool = False) -> str:
+    """The attribute dictionary of a custom form, with a space before it, or nothing if it is empty."""
+    defaults = op.definition.defaults
+    shown = {n: a for n, a in op.properties.items() if n not in leave_out and a is not defaults.get(n)}
+    shown |= {name: value for name, value in op.attributes.items() if name not in leave_out}
+    return f"{' attributes' * keyword} {p(DictionaryAttr.of(shown))}" if shown else ""
+
+
+def generic_template(op: Operation, p: Speller) -> PrintTemplate:
+    count = len(op.operands)
+    pieces: list[Piece] = [quote(op.name) + "(", *_listed(range(count)), ")"]
+    if op.successors:
+        pieces += ["[", *_listed(range(count, count + len(op.successors))), "]"]
+    if op.properties:
+        pieces.append(f" <{p(op.properties.get(BARE_PROPERTIES, op.properties))}>")
+    if op.regions:
+        pieces += [" (", *_listed([*map(RegionPiece, range(len(op.regions)))]), ")"]
+    if op.attributes:
+        pieces.append(f" {p(op.attributes)}")
+    inputs = ", ".join([p(value.type) for value in op.operands])
+    pieces.append(f" : ({inputs}) -> {spell_results(op.result_types, p) if op.results else '()'}")
+    return PrintTemplate(op, pieces, is_generic=True)
+
+
+def carried_template(op: Operation, p: Speller) -> PrintTemplate:
+    assert op.carried is not None
+    held = op.properties.get(EMBEDDED)
+    embedded = iter(held.items if isinstance(held, Embedded) else ())
+    operand, successor, region = 0, len(op.operands), 0
+    binding = successor + len(op.successors) - 2
+    pieces: list[Piece] = [op.carried.name]
+    for part in op.carried.parts:
+        match part:
+            case str():
+                pieces.append(part)
+            case Hole.OPERAND | Hole.TIED:
+                pieces.append(operand)
+                operand += 1
+                binding += 2 * (part is Hole.TIED)
+            case Hole.BINDING:
+                binding += 2
+                pieces.append(binding)
+            case Hole.LOCATION if op.bindings:
+                pieces.append(binding + 1)
+            case Hole.SUCCESSOR:
+                pieces.append(successor)
+                successor += 1
+            case Hole.REGION:
+                pieces.append(RegionPiece(region))
+                region += 1
+            case Hole.EMBEDDED:
+                pieces.append(p(next(embedded)))
+            case Hole.VISIBILITY if VISIBILITY in op.properties or op.definition.states_visibility:
+                pieces.append(" " + visibility(op))
+            case Hole.SYMBOL:
+                name = symbol_name(op)
+                pieces.append(p(op.properties[LEADING_SYMBOL] if name is None else SymbolRefAttr(name)))
+    return PrintTemplate(op, pieces)

@@ -1,0 +1,130 @@
+"""How the printer spells types and attributes: each once, with aliases, resources and the user's options."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from pyopt.ir.elements import Resource
+from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned, Speller
+from pyopt.ir.operations import Operation
+from pyopt.ir.source import LARGE_BLOB
+from pyopt.ir.strings import bare_or_quoted
+from pyopt.syntax.printer.aliases import Aliases
+
+_MARK = "\0"
+"""Encloses the number of a large blob, which is turned into hex only as it is written. No other NUL is printed."""
+
+
+class PrintOptions:
+    """The printer flags of `mlir-opt`, and `keep_names` for the input's value and block names."""
+
+    def __init__(
+        self,
+        *,
+        generic: bool = False,
+        debug_info: bool = False,
+        local_scope: bool = False,
+        keep_names: bool = False,
+        hex_above: int | None = 100,
+        elide_above: int | None = None,
+        elide_resources_above: int | None = None,
+    ) -> None:
+        self.generic = generic
+        self.debug_info = debug_info
+        self.local_scope = local_scope
+        self.keep_names = keep_names
+        self.hex_above = hex_above
+        self.elide_above = elide_above
+        self.elide_resources_above = elide_resources_above
+
+
+class AttributePrinter(Speller):
+    def __init__(self, root: Operation, options: PrintOptions, *, use_aliases: bool) -> None:
+        super().__init__()
+        self.root = root
+        self.options = options
+        self.use_aliases = use_aliases
+        self.hex_above, self.elide_above = options.hex_above, options.elide_above
+        self.packed_i1 = root.source.packed_i1 if root.source else True
+        self._texts: dict[Interned, str] = {}
+        self._resources: dict[Interned, str] = {}
+        self._keys: set[str] = set()
+        self._blobs: list[bytes] = []
+
+    @cached_property
+    def aliases(self) -> Aliases:
+        """Found by a walk of its own, the first time that something could have one."""
+        aliases = self.__dict__["aliases"] = Aliases(
+            self.root, generic=self.options.generic, debug_info=self.options.debug_info
+        )
+        # Spelling the definitions first numbers distinct attributes in the order of the text.
+        self._definitions = [(value, f"{name} = {value.spell(self)}\n") for value, name in aliases.names.items()]
+        return aliases
+
+    def __call__(self, value: Interned) -> str:
+        text = self._texts.get(value)
+        if text is None:
+            text = self._texts[value] = (value.flags & MAY_HAVE_ALIAS and self.alias(value)) or value.spell(self)
+        return text
+
+    def alias(self, value: Interned) -> str | None:
+        if self.use_aliases and value.flags & MAY_HAVE_ALIAS:
+            return self.aliases.names.get(value)
+        return None
+
+    def resource(self, resource: Interned, key: str) -> str:
+        """Resources that came from different files may share a key."""
+        if resource not in self._resources:
+            unique, number = key, 0
+            while unique in self._keys and key != "__elided__":
+                number += 1
+                unique = f"{key}_{number}"
+            self._keys.add(unique)
+            self._resources[resource] = unique
+        return self._resources[resource]
+
+    def blob(self, data: bytes) -> str:
+        if len(data) < LARGE_BLOB:
+            return super().blob(data)
+        self._blobs.append(data)
+        return f"{_MARK}{len(self._blobs) - 1}{_MARK}"
+
+    def expand_blobs(self, texts: Iterable[str]) -> Iterator[str]:
+        for text in texts:
+            for position, piece in enumerate(text.split(_MARK) if self._blobs else (text,)):
+                yield self._hex(self._blobs[int(piece)]) if position % 2 else piece
+
+    def _hex(self, data: bytes) -> str:
+        source = self.root.source
+        return source.text[source.hex_spans[data]] if source and data in source.hex_spans else super().blob(data)
+
+    def alias_definitions(self, *, early: bool) -> str:
+        if "aliases" not in self.__dict__:
+            return ""
+        return "".join([text for value, text in self._definitions if self.aliases.is_early(value) == early])
+
+    def metadata(self) -> str:
+        """The `{-# #-}` section: the builtin resources that were printed, and all others of the input."""
+        foreign = self.root.source.foreign_resources if self.root.source else {}
+        limit, builtin = self.options.elide_resources_above, {}
+        for resource, key in self._resources.items():
+            assert isinstance(resource, Resource)
+            data = resource.blob.data
+            if data is not None and (limit is None or 2 * len(data) + 12 <= limit):
+                alignment = resource.blob.alignment.to_bytes(4, "little")
+                builtin[bare_or_quoted(key)] = f'"0x{self.blob(alignment)}{self.blob(data)}"'
+        dialects = ({"builtin": builtin} if builtin else {}) | foreign.get("dialect_resources", {})
+        sections = {
+            "dialect_resources": dialects,
+            "external_resources": foreign.get("external_resources", {}),
+        }
+        body = _spell_entries({name: groups for name, groups in sections.items() if groups}, "  ")
+        return f"\n{{-#\n{body}\n#-}}\n" if body else ""
+
+
+def _spell_entries(entries: dict[str, object], indent: str) -> str:
+    def spell(value: object) -> object:
+        return f"{{\n{_spell_entries(value, indent + '  ')}\n{indent}}}" if isinstance(value, dict) else value
+
+    return ",\n".join([f"{indent}{key}: {spell(value)}" for key, value in entries.items()])

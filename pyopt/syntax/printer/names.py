@@ -1,0 +1,182 @@
+"""Gives values and blocks the names that `mlir-opt` would."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from pyopt.ir.blocks import Block, Region
+from pyopt.ir.operations import Operation
+from pyopt.ir.strings import to_bytes
+from pyopt.ir.values import Value
+
+_is_clean = re.compile(r"[A-Za-z$._-][\w$.-]*", re.ASCII).fullmatch
+_is_default = re.compile(r"(?:arg)?[0-9]+").fullmatch
+
+
+class Names:
+    """The names of everything in `root`, with their sigils.
+
+    A region's values are numbered before those of the regions inside it. Each of those starts from the
+    same count, except in generic form, where no number is used twice.
+    """
+
+    def __init__(self, root: Operation, *, generic: bool = False, keep: bool = False) -> None:
+        self.values: dict[Value, str] = defaultdict(lambda: "<<UNKNOWN SSA VALUE>>")
+        self.blocks: dict[Block, str] = {}
+        self.heads: dict[Operation, str] = {}
+        """The result list of each op with several results."""
+        self._generic = generic
+        self._keep = keep
+        self._number = self._argument = self._conflict = 0
+        self._used: dict[str, None] = {}
+        """The names in scope, innermost last."""
+        if keep:
+            self._start_past_given_numbers(root)
+        if root.results:
+            self._results(root)
+        self._inside(root)
+
+    def _start_past_given_numbers(self, root: Operation) -> None:
+        for op in root.walk():
+            arguments = [value for region in op.regions for block in region.blocks for value in block.arguments]
+            for value in (*op.results, *op.bindings, *arguments):
+                if value.name and len(value.name) < 20 and _is_default(value.name):
+                    if value.name[0] == "a":
+                        self._argument = max(self._argument, int(value.name[3:]) + 1)
+                    else:
+                        self._number = max(self._number, int(value.name) + 1)
+
+    def _inside(self, op: Operation) -> None:
+        if op.bindings:
+            outside = self._enter()
+            self._bindings(op)
+            self._regions(op)
+            self._leave(outside)
+        else:
+            self._regions(op)
+
+    def _bindings(self, op: Operation) -> None:
+        for binding in dict.fromkeys(op.bindings):
+            if binding.tied is not None:
+                self.values[binding] = self.values[op.operands[binding.tied]]
+            elif not op.regions:
+                self.values[binding] = f"%{binding.name}"  # A declaration's names may be part of its meaning.
+            else:
+                self._entry_argument(binding, is_carried=True)
+
+    def _regions(self, op: Operation) -> None:
+        for region in reversed(op.regions):
+            before = self._enter()
+            for inner in reversed(self._region(region, op.carried is not None)):
+                self._inside(inner)
+            self._leave(before)
+
+    def _enter(self) -> tuple[int, int, int, int]:
+        return self._number, self._argument, self._conflict, len(self._used)
+
+    def _leave(self, state: tuple[int, int, int, int]) -> None:
+        if not self._generic:
+            self._number, self._argument, self._conflict = state[:3]
+        while len(self._used) > state[3]:
+            self._used.popitem()
+
+    def _region(self, region: Region, is_carried: bool) -> list[Operation]:
+        """Name what is directly in the region, and return the ops that have more inside."""
+        values, plain = self.values, not self._keep
+        holders: list[Operation] = []
+        if plain and len(region.blocks) == 1:
+            self.blocks[region.blocks[0]] = "^bb0"
+        else:
+            self._labels(region)
+        for position, block in enumerate(region.blocks):
+            for argument in block.arguments:
+                if position == 0:
+                    self._entry_argument(argument, is_carried)
+                else:
+                    values[argument] = self._name(argument.name if self._keep else None)
+            op = block.first
+            while op is not None:
+                results = op.results
+                if results:
+                    if len(results) > 1 or not plain or op.carried is not None:
+                        self._results(op)
+                    elif (hints := op.definition.name_hints) and not self._generic:
+                        values[results[0]] = self._name(next(iter(hints(op)), None))
+                    else:
+                        values[results[0]] = f"%{self._number}"
+                        self._number += 1
+                if op.regions or op.bindings:
+                    holders.append(op)
+                op = op.next
+        return holders
+
+    def _labels(self, region: Region) -> None:
+        taken = {block.name for block in region.blocks} if self._keep else set()
+        given, number = set(taken), 0
+        for block in region.blocks:
+            if block.name in given and block.name is not None:
+                given.remove(block.name)
+                self.blocks[block] = f"^{block.name}"
+                continue
+            while f"bb{number}" in taken:
+                number += 1
+            self.blocks[block] = f"^bb{number}"
+            number += 1
+
+    def _entry_argument(self, argument: Value, is_carried: bool) -> None:
+        name = argument.name
+        if not name or not (self._keep or (is_carried and not _is_default(name))):
+            name = f"arg{self._argument}"
+            self._argument += 1
+        self.values[argument] = self._name(name)
+
+    def _results(self, op: Operation) -> None:
+        definition, results = op.definition, op.results
+        hints: Sequence[str | None] = ("",)
+        if self._keep or op.carried or (len(results) > 1 and not self._generic and _keeps_names(op)):
+            hints = [None if not r.name or "#" in r.name else r.name for r in results]
+            if not self._keep:
+                hints = ["" if hint and hint.isdigit() else hint for hint in hints]
+        if definition.name_hints and not self._generic and not (self._keep and hints[0]):
+            hints = definition.name_hints(op)
+        if len(results) == 1:
+            self.values[results[0]] = self._name(hints[0] if hints else None)
+            return
+        starts = [0, *[i for i, hint in enumerate(hints) if i and hint is not None], len(results)]
+        groups = []
+        for start, end in pairwise(starts):
+            name = self._name(hints[start] if hints else None)
+            groups.append(name if end - start == 1 else f"{name}:{end - start}")
+            for index in range(start, end):
+                self.values[results[index]] = name if end - start == 1 else f"{name}#{index - start}"
+        self.heads[op] = ", ".join(groups)
+
+    def _name(self, hint: str | None) -> str:
+        used = self._used
+        if not hint or (self._keep and hint.isdigit() and hint in used):
+            self._number += 1
+            return f"%{self._number - 1}"
+        if not (hint.isidentifier() and hint.isascii()) and not _is_clean(hint) and not (self._keep and hint.isdigit()):
+            hint = _sanitize(hint)
+        name = hint
+        while name in used:
+            name = f"{hint}_{self._conflict}"
+            self._conflict += 1
+        used[name] = None
+        return "%" + name
+
+
+def _keeps_names(op: Operation) -> bool:
+    dialect = op.definition.dialect
+    return dialect is not None and dialect.keeps_names and not op.definition.defined
+
+
+def _sanitize(hint: str) -> str:
+    def escape(match: re.Match[str]) -> str:
+        return "_" if match[0] == " " else to_bytes(match[0]).hex().upper()
+
+    clean = re.sub(r"[^\w$.-]", escape, hint, flags=re.ASCII)
+    return "_" + clean if clean[0].isdigit() else clean

@@ -1,0 +1,238 @@
+"""Writes IR as `mlir-opt` does."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+from pyopt.ir.attributes import DictionaryAttr
+from pyopt.ir.blocks import Block, Region
+from pyopt.ir.diagnostics import PrintError, VerifyError
+from pyopt.ir.limits import deep_recursion
+from pyopt.ir.locations import Location
+from pyopt.ir.operations import Operation
+from pyopt.ir.signatures import signature_key
+from pyopt.ir.types import Type, spell_results
+from pyopt.ir.values import Argument, Value, type_of
+from pyopt.ir.verifier import verify
+from pyopt.syntax.formats.op_formats import format_of
+from pyopt.syntax.print_templates import PrintTemplate, carried_template, generic_template, spell_attributes
+from pyopt.syntax.printer.attribute_printer import AttributePrinter, PrintOptions
+from pyopt.syntax.printer.names import Names
+
+_BATCH = 4096
+
+
+def render(op: Operation, options: PrintOptions | None = None, *, valid: bool = True) -> Iterator[str]:
+    """The text of `op`, in pieces. Any error is raised before the first piece.
+
+    A root op comes with its aliases and resources. If the IR is not known to be `valid`, it is written
+    in generic form where it can be, which is safe for any IR.
+    """
+    options = options or PrintOptions()
+    is_file = op.block is None and not options.local_scope
+    printer = Printer(op, options, is_file=is_file, valid=valid)
+    with deep_recursion():
+        printer.ops(op, op.next)
+    out, speller = printer.out, printer.spell
+    if is_file:
+        out.insert(0, speller.alias_definitions(early=True))
+        out += (speller.alias_definitions(early=False), speller.metadata())
+    elif op.block is None:
+        out.append(speller.metadata())
+    return speller.expand_blobs(_in_batches(out))
+
+
+def _in_batches(pieces: list[str]) -> Iterator[str]:
+    for start in range(0, len(pieces), _BATCH):
+        yield "".join(pieces[start : start + _BATCH])
+
+
+def to_text(op: Operation, **options: Any) -> str:
+    """The text of `op`. `options` are those of `PrintOptions`. IR that is invalid comes in generic form."""
+    try:
+        verify(op)
+        valid = True
+    except VerifyError:
+        valid = False
+    text = "".join(render(op, PrintOptions(**options), valid=valid))
+    return text if op.block is None else text.removesuffix("\n")
+
+
+class Printer:
+    """What an op's `printer` function writes with. Methods that return text leave the writing to `write`."""
+
+    def __init__(self, root: Operation, options: PrintOptions, *, is_file: bool, valid: bool) -> None:
+        self.options = options
+        self.spell = AttributePrinter(root, options, use_aliases=is_file)
+        """Call it for the text of a type or attribute."""
+        self.out: list[str] = []
+        self.write = self.out.append
+        self.indent = ""
+        self._valid = valid
+        self._generic = options.generic or not valid
+        self._default_dialect = "builtin"
+        self._templates: dict[str, dict[Hashable, PrintTemplate | None]] = {}
+        scope = root
+        while not scope.definition.is_isolated and (parent := scope.parent_op):
+            scope = parent
+        with deep_recursion():
+            self._names = Names(scope, generic=self._generic, keep=options.keep_names)
+
+    # For the printers of irregular ops
+
+    def value(self, value: Value) -> str:
+        return self._names.values[value]
+
+    def values(self, values: Iterable[Value]) -> str:
+        return ", ".join([self._names.values[value] for value in values])
+
+    def types(self, types: Iterable[Type]) -> str:
+        return self.spell.join(tuple(types))
+
+    def arrow_types(self, types: Sequence[Type]) -> str:
+        """` -> i32`, ` -> (i32, i32)`, or nothing."""
+        return f" -> {spell_results(tuple(types), self.spell)}" if types else ""
+
+    def label(self, block: Block) -> str:
+        return self._names.blocks.get(block, "^INVALIDBLOCK")
+
+    def successor(self, block: Block, operands: Sequence[Value]) -> str:
+        """`^bb1(%a, %b : i32, i32)`."""
+        passed = f"({self.values(operands)} : {self.types(map(type_of, operands))})" if operands else ""
+        return self.label(block) + passed
+
+    def argument(self, argument: Argument, attributes: DictionaryAttr | None = None) -> str:
+        """`%arg0: i32 {attributes} loc(...)`."""
+        text = f"{self.value(argument)}: {self.spell(argument.type)}"
+        text += f" {self.spell(attributes)}" if attributes else ""
+        return f"{text} {argument.location.spell(self.spell)}" if self.options.debug_info else text
+
+    def attributes(self, op: Operation, leave_out: Collection[str] = (), *, keyword: bool = False) -> str:
+        """` {...}` or ` attributes {...}`, without default properties and those in `leave_out`."""
+        return spell_attributes(op, self.spell, leave_out, keyword=keyword) if op.properties or op.attributes else ""
+
+    def newline(self) -> None:
+        self.write("\n" + self.indent)
+
+    def generic(self, op: Operation) -> None:
+        """Write `op` in generic form, without its results and location."""
+        templates = self._templates.setdefault("generic form", {})
+        key = signature_key(op)
+        template = templates.get(key)
+        if template is None:
+            template = templates[key] = generic_template(op, self.spell)
+        self._fill_in(op, template)
+
+    def region(
+        self,
+        region: Region,
+        *,
+        entry_arguments: bool = True,
+        terminator: bool = True,
+        empty_block: bool = False,
+    ) -> None:
+        """Write `{...}`. The flags say whether to show the entry block's label and its terminator."""
+        assert region.op is not None
+        outer = self.indent, self._default_dialect
+        self._default_dialect = "" if empty_block else region.op.definition.default_dialect
+        self.write("{\n")
+        order = {block: i for i, block in enumerate(region.blocks)} if len(region.blocks) > 1 else {}
+        for position, block in enumerate(region.blocks):
+            if position or (entry_arguments and block.arguments) or (empty_block and block.first is None):
+                self._header(block, order)
+            last = block.last
+            hidden = not (position or terminator) and last is not None and last.definition.is_terminator
+            self.indent += "  "
+            self.ops(block.first, last if hidden else None)
+            self.indent = outer[0]
+        self._default_dialect = outer[1]
+        self.write(self.indent + "}")
+
+    # The rest
+
+    def _header(self, block: Block, order: dict[Block, int]) -> None:
+        arguments = f"({', '.join(map(self.argument, block.arguments))})" if block.arguments else ""
+        sources = [*map(self.label, sorted(block.predecessors, key=lambda b: order.get(b, 0)))] if block.uses else []
+        if len(sources) > 1:
+            comment = f"  // {len(sources)} preds: {', '.join(sources)}"
+        else:
+            comment = f"  // pred: {sources[0]}" if sources else "  // no predecessors" * (not block.is_entry)
+        self.write(f"{self.indent}{self.label(block)}{arguments}:{comment}\n")
+
+    def ops(self, op: Operation | None, stop: Operation | None) -> None:
+        """Write a run of ops, each on its own line."""
+        write, indent, names, heads = self.write, self.indent, self._names.values, self._names.heads
+        name_of, debug_info = names.__getitem__, self.options.debug_info
+        templates = self._templates.setdefault(self._default_dialect, {})
+        while op is not stop and op is not None:
+            results, key = op.results, signature_key(op)
+            try:
+                template = templates[key]
+            except KeyError:
+                template = templates[key] = self._template(op)
+            head = f"{indent}{name_of(results[0]) if len(results) == 1 else heads[op]} = " if results else indent
+            if template is not None and (line := template.line) and not debug_info:
+                if op.operands:
+                    line[1::2] = map(name_of, op.operands)
+                write(f"{head}{''.join(line)}\n")
+            else:
+                write(head)
+                if template is not None:
+                    self._fill_in(op, template)
+                elif op.definition.print:
+                    write(self._short_name(op))
+                    op.definition.print(op, self)
+                write(f" {self._trailing(op.location)}\n" if debug_info else "\n")
+            op = op.next
+
+    def _trailing(self, location: Location) -> str:
+        return f"loc({location.spell_nested(self.spell)})"
+
+    def _template(self, op: Operation) -> PrintTemplate | None:
+        """None if the op's own function prints it."""
+        definition = op.definition
+        if op.carried is not None:
+            if self.options.generic and self._valid:
+                raise PrintError(
+                    f"cannot print '{op.name}' in generic form: pyopt carries its custom syntax without knowing "
+                    "its types and attributes; ask the tool that produced it for generic form "
+                    "(--mlir-print-op-generic)",
+                    op,
+                )
+            return carried_template(op, self.spell)
+        # A property from a newer MLIR has no place in the custom form.
+        if not self._generic and op.properties.keys() <= definition.properties.keys() and definition.fits_syntax(op):
+            if definition.print:
+                return None
+            if definition.syntax is not None:
+                return PrintTemplate(op, [self._short_name(op), *format_of(definition).pieces(op, self.spell)])
+        return generic_template(op, self.spell)
+
+    def _short_name(self, op: Operation) -> str:
+        dialect, _, rest = op.name.partition(".")
+        return rest if dialect == self._default_dialect and "." not in rest else op.name
+
+    def _fill_in(self, op: Operation, template: PrintTemplate) -> None:
+        names = [*map(self._names.values.__getitem__, op.operands)]
+        if op.successors:
+            names += map(self.label, op.successors)
+        for binding in op.bindings:
+            shown = self.options.debug_info and not isinstance(binding.origin, tuple)
+            names += (self.value(binding), f" {binding.location.spell(self.spell)}" if shown else "")
+        for stretch in template.stretches:
+            if stretch.order:
+                stretch.parts[1::2] = [names[index] for index in stretch.order]
+            text = "".join(stretch.parts)
+            self.write(text if op.carried is None else text.replace("\n", "\n" + self.indent))
+            if stretch.region is not None:
+                region, is_generic = op.regions[stretch.region], template.is_generic
+                self.region(region, empty_block=is_generic, terminator=is_generic or _says_more(op, region))
+
+
+def _says_more(op: Operation, region: Region) -> bool:
+    """Whether the region's terminator is more than the implicit one."""
+    last = region.blocks[0].last if len(region.blocks) == 1 else None
+    if last is None or op.carried is not None or last.name != op.definition.implicit_terminator:
+        return True
+    return bool(last.operands or last.attributes)

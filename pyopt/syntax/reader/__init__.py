@@ -1,0 +1,1 @@
+"""Reads statements, and builds IR from them."""

@@ -1,0 +1,101 @@
+"""Reads MLIR text into IR."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pyopt.ir import verifier
+from pyopt.ir.attributes import Attribute, TypeAttr
+from pyopt.ir.blocks import Block, Region
+from pyopt.ir.diagnostics import Diagnostic, ParseError
+from pyopt.ir.limits import deep_recursion
+from pyopt.ir.operations import Operation
+from pyopt.ir.source import Source
+from pyopt.ir.strings import from_bytes
+from pyopt.ir.types import Type
+from pyopt.syntax.attributes.file_scope import FileScope, current_file
+from pyopt.syntax.attributes.scanner import Scanner
+from pyopt.syntax.reader.ir_builder import IRBuilder
+from pyopt.syntax.reader.statement_parser import StatementParser
+
+_NOT_TEXT = {
+    from_bytes(b"ML\xefR"): "this is MLIR bytecode, and pyopt reads only text; "
+    "convert it with the tool that wrote it, as in `mlir-opt in.mlirbc -o in.mlir`",
+    from_bytes(b"\xff\xfe"): "this is UTF-16 or UTF-32 text; save it as UTF-8",
+    from_bytes(b"\xfe\xff"): "this is UTF-16 text; save it as UTF-8",
+}
+
+
+def parse(text: str | bytes, name: str = "<string>", *, verify: bool = True) -> Operation:
+    """Read and verify MLIR text, and return its module. `name` is the file name for locations."""
+    return read(Source(from_bytes(text) if isinstance(text, bytes) else text, name), verify=verify)
+
+
+def parse_file(path: str | os.PathLike[str], *, verify: bool = True) -> Operation:
+    with open(path, "rb") as file:
+        return parse(from_bytes(file.read()), os.fspath(path), verify=verify)
+
+
+def parse_attribute(text: str) -> Attribute:
+    """The attribute that `text` spells, such as `dense<[1, 2]> : tensor<2xi8>`."""
+    scanner = Scanner(FileScope(Source(text)))
+    with _reading(scanner.scope):
+        attribute: Attribute | None = scanner.attribute()
+    if attribute is None or scanner.position < len(scanner.text):
+        scanner.fail("expected one type or attribute, and nothing else")
+    return attribute
+
+
+def parse_type(text: str) -> Type:
+    """The type that `text` spells, such as `tensor<?xf32>`."""
+    attribute = parse_attribute(text)
+    if not isinstance(attribute, TypeAttr):
+        raise ParseError(Diagnostic("error", "expected a type", source=Source(text), offset=0))
+    return attribute.value
+
+
+@contextmanager
+def _reading(scope: FileScope) -> Iterator[None]:
+    token = current_file.set(scope)
+    try:
+        with deep_recursion():
+            yield
+    finally:
+        current_file.reset(token)
+
+
+def read(
+    source: Source,
+    *,
+    verify: bool = True,
+    implicit_module: bool = True,
+    allow_unregistered: bool = True,
+    memo: bool = True,
+) -> Operation:
+    """The root op: a lone top-level module, or else a new one around everything.
+
+    Without `implicit_module` there must be exactly one top-level op, which is the root.
+    """
+    scope = FileScope(source)
+    scanner = Scanner(scope)
+    for signature, cause in _NOT_TEXT.items():
+        if source.text.startswith(signature):
+            scanner.fail(cause, 0)
+    module = Operation.create("builtin.module", regions=[Region([Block()])])
+    module.source = source
+    with _reading(scope):
+        statements = StatementParser(scanner, memo=memo, allow_unregistered=allow_unregistered).file()
+        count = len(statements)
+        IRBuilder(scanner).fill(module, statements)
+    root = module
+    only = module.body.first if count == 1 else None
+    if only is not None and (only.name == "builtin.module" or not implicit_module):
+        root = only
+        root.detach()
+    elif not implicit_module:
+        scanner.fail(f"source must contain a single top-level operation, found: {count}", -1)
+    if verify:
+        verifier.verify(root)
+    return root

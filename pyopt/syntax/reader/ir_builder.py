@@ -1,0 +1,240 @@
+"""The second half of reading: statements to IR."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pyopt.definitions.registry import lookup
+from pyopt.ir.blocks import Block, Region
+from pyopt.ir.diagnostics import ParseError
+from pyopt.ir.locations import Location
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import Type
+from pyopt.ir.values import Argument, OpResult, Value
+from pyopt.syntax.attributes.scanner import Scanner
+from pyopt.syntax.op_templates import Label, LaterLocation, OpTemplate, Parameter, RegionTemplate, naming_problem
+from pyopt.syntax.reader.scopes import ValueScopes
+from pyopt.syntax.reader.statement_parser import Statements
+
+if TYPE_CHECKING:
+    from pyopt.syntax.carried.scopes import CarriedScopes
+
+
+class Frame:
+    """A region being assembled."""
+
+    __slots__ = ("homes", "labels", "region", "statements", "symbol_candidates", "template")
+
+    def __init__(self, region: Region, statements: Statements, template: OpTemplate | None) -> None:
+        self.region = region
+        self.statements = statements
+        self.template = template
+        """That of the op that holds the region."""
+        self.labels: dict[str, tuple[Block, int]] = {}
+        """Each block that has been named, and the offset of the first statement to name it."""
+        self.symbol_candidates: list[tuple[Operation, bool]] = []
+        """Each carried op that may define a symbol, and whether it surely does."""
+        self.homes: dict[str, str | None] | None = None
+        """The label of the block that defines each value, worked out only if a carried op asks."""
+
+
+class IRBuilder:
+    def __init__(self, scanner: Scanner) -> None:
+        self.scanner = scanner
+        self.source = scanner.source
+        self.scopes = ValueScopes(scanner.source)
+        self.frames: list[Frame] = []
+        self._carried: CarriedScopes | None = None
+
+    @property
+    def carried(self) -> CarriedScopes:
+        if self._carried is None:
+            from pyopt.syntax.carried.scopes import CarriedScopes  # Many files have no carried op.
+
+            self._carried = CarriedScopes(self)
+        return self._carried
+
+    def fill(self, module: Operation, statements: Statements) -> None:
+        """Put a file's statements into the empty body of `module`."""
+        self._statements(Frame(module.regions[0], statements, None), module.body)
+        self.scopes.finish()
+
+    def location(self, given: Location | LaterLocation, offset: int) -> Location:
+        if isinstance(given, Location):
+            return given
+        value = self.scanner.scope.aliases.get(given)
+        if not isinstance(value, Location):
+            cause = (
+                "operation location alias was never defined"
+                if value is None
+                else f"expected location, but found '{value}'"
+            )
+            self.scanner.fail(cause, self.source.text.find(given, offset))
+        return value
+
+    def _statements(self, frame: Frame, block: Block | None) -> None:
+        scopes, source = self.scopes, self.source
+        visible, defined, awaited = scopes.visible, scopes.defined, scopes.awaited
+        self.frames.append(frame)
+        operands: tuple[Value, ...]
+        types: tuple[Type, ...]
+        for template, names, offset, bodies, given in frame.statements:
+            location = None if given is None else self.location(given, offset)
+            if isinstance(template, Label):
+                block = self._label(frame, template, names, offset)
+                continue
+            if block is None:
+                block = frame.region.append(Block())
+            if not template.is_plain:
+                op, first = self._operation(template, names, offset, bodies, location, block), 0
+                for index, size in enumerate(template.result_groups):
+                    scopes.define_group(names[index], op.results[first : first + size], offset)
+                    first += size
+                continue
+            # What the calls above do, spelled out for an op with only operands and one result.
+            try:
+                slots = template.operands
+                if len(slots) == 2:
+                    a, b = visible[names[slots[0]]], visible[names[slots[1]]]
+                    operands, types = (a, b), (a.type, b.type)
+                else:
+                    operands = tuple([visible[names[slot]] for slot in slots]) if slots else ()
+                    types = tuple([value.type for value in operands]) if slots else ()
+                if types != template.operand_types and template.carried is None:
+                    operands = self._operands(template, names, offset)
+            except KeyError:
+                operands = self._operands(template, names, offset)
+            op = Operation(
+                template.definition,
+                operands,
+                template.result_types,
+                template.properties,
+                template.attributes,
+                source,
+                offset,
+                location,
+            )
+            op.carried = template.carried
+            op.block, last, block.last = block, block.last, op
+            if last is None:
+                block.first = op
+            else:
+                op.prev, last.next = last, op
+            if template.result_groups:
+                name = names[0]
+                if name in visible or name in awaited or "#" in name:
+                    scopes.define_group(name, op.results, offset)
+                else:
+                    result = visible[name] = op.results[0]
+                    result.name = name
+                    defined.append(name)
+        self.frames.pop()
+        frame.statements.clear()  # Their memory then serves for the IR that follows.
+        for label, (target, offset) in frame.labels.items():
+            if target.region is None:
+                self.scanner.fail("reference to an undefined block", self.source.text.find(label, offset))
+        if frame.symbol_candidates:
+            self.carried.settle_symbols(frame)
+
+    def _operands(self, template: OpTemplate, names: list[str], offset: int) -> tuple[Value, ...]:
+        use, types = self.scopes.use, template.operand_types
+        return tuple([use(names[slot], types[index], offset) for index, slot in enumerate(template.operands)])
+
+    def _operation(
+        self,
+        template: OpTemplate,
+        names: list[str],
+        offset: int,
+        bodies: Sequence[Statements],
+        location: Location | None,
+        block: Block,
+    ) -> Operation:
+        operands = () if template.may_bind or not template.operands else self._operands(template, names, offset)
+        op = Operation(
+            template.definition,
+            operands,
+            template.result_types,
+            template.properties,
+            template.attributes,
+            self.source,
+            offset,
+            location,
+        )
+        block.append(op)
+        if template.successors:
+            labels = self.frames[-1].labels
+            op.set_successors([labels.setdefault(label, (Block(), offset))[0] for label in template.successors])
+        if template.regions:
+            op.set_regions([Region() for _ in template.regions] if len(template.regions) > 1 else (Region(),))
+        if template.carried is not None:
+            self.carried.complete(op, template, names, bodies)
+        else:
+            for index, region in enumerate(op.regions):
+                self.region(op, region, template, template.regions[index], names, bodies)
+        if template.late_results:
+            op.results = tuple([OpResult(type_, op, index) for index, type_ in enumerate(template.late_results(op))])
+            if problem := naming_problem(sum(template.result_groups), len(op.results)):
+                self.scanner.fail(problem, offset)
+        return op
+
+    def region(
+        self,
+        op: Operation,
+        region: Region,
+        template: OpTemplate,
+        region_template: RegionTemplate,
+        names: list[str],
+        bodies: Sequence[Statements],
+    ) -> None:
+        mark = len(self.scopes.defined)
+        statements = bodies[region_template.slot.index] if region_template.slot else []
+        block = None
+        if region_template.parameters and statements and isinstance(statements[0][0], Label):
+            self.scanner.fail("invalid block name in region with named arguments", statements[0][2])
+        if region_template.parameters or region_template.wraps or (region_template.ensure_block and not statements):
+            block = region.append(Block())
+            self._arguments(block, region_template.parameters, names, op.offset)
+        if region_template.wraps and block:
+            inner = self._operation(region_template.wraps, names, op.offset, bodies, op.given_location, block)
+            _terminate(op, block, inner.results)
+        if statements:
+            self._statements(Frame(region, statements, template), block)
+        if region_template.if_empty and region_template.slot and not region.blocks:
+            raise ParseError(f"custom op '{op.name}' {region_template.if_empty}", op)
+        if region_template.implicit_terminator:
+            last = region.blocks[-1].last
+            if last is None or not last.definition.is_terminator:
+                _terminate(op, region.blocks[-1], ())
+        if len(self.scopes.defined) > mark:
+            self.scopes.leave(mark)
+
+    def _label(self, frame: Frame, label: Label, names: list[str], offset: int) -> Block:
+        block = frame.labels.setdefault(label.name, (Block(), offset))[0]
+        if block.region is not None:
+            self.scanner.fail(f"redefinition of block '{label.name}'", offset)
+        block.name = label.name[1:]
+        frame.region.append(block)
+        self._arguments(block, label.parameters, names, offset)
+        return block
+
+    def _arguments(self, block: Block, parameters: Sequence[Parameter], names: list[str], offset: int) -> None:
+        for parameter in parameters:
+            argument = block.add_argument(parameter.type)
+            if parameter.slot is not None:
+                self.name_argument(argument, names[parameter.slot.index], parameter.location, offset)
+
+    def name_argument(
+        self, argument: Argument, name: str, location: Location | LaterLocation | None, offset: int
+    ) -> None:
+        argument.origin = (self.source, offset, name)
+        self.scopes.define(name, argument, offset)
+        if location is not None:
+            argument.origin = self.location(location, offset)
+
+
+def _terminate(op: Operation, block: Block, operands: Sequence[Value]) -> None:
+    assert op.definition.implicit_terminator is not None
+    kind = lookup(op.definition.implicit_terminator)
+    regions = [Region([Block()]) for name in kind.regions if not name.endswith("*")]
+    block.append(Operation.create(kind, *operands, regions=regions)).locate_at(op)

@@ -1,0 +1,133 @@
+"""The shape memo: what Lark made of each statement, by the statement's text with its names blanked.
+
+Real IR repeats itself, so most statements are stamped out from a template that an earlier one produced.
+The memo only replays: it reads no syntax of its own.
+"""
+
+from __future__ import annotations
+
+import re
+
+from pyopt.ir.attributes import Attribute, DictionaryAttr, StringAttr, SymbolRefAttr, map_symbol_refs, symbol_refs_in
+from pyopt.ir.interned import HAS_SYMBOL
+from pyopt.ir.symbols import SYMBOL_NAME
+from pyopt.syntax.attributes.foreign_bodies import STRING, SUFFIX
+from pyopt.syntax.carried import boundaries
+from pyopt.syntax.lalr.tables import compiled
+from pyopt.syntax.op_templates import Label, OpTemplate
+
+MAX_LINE = 4096
+"""A longer line is not looked up. It would hardly recur, and one endless line must not be rescanned."""
+
+split_values = re.compile(rf"%({SUFFIX}(?:#[0-9]++)?)", re.ASCII).split
+"""A shape is the pieces between value names joined by LF, and its lines joined by CR."""
+
+_DEFINES = f'{SYMBOL_NAME} = "'
+_WORD = r"(%s[A-Za-z_][\w$.]*+)(?!-)"
+
+
+class Opening:
+    """A line that ends by opening a region, after which the statement goes on."""
+
+    def __init__(self, inside: Memo, is_carried: bool) -> None:
+        self.inside = inside
+        self.is_carried = is_carried
+
+
+Entry = OpTemplate | Label | Opening
+
+
+class Memo:
+    """By shape. Shapes that differ only in symbols and block labels share an entry through `similar`.
+
+    There is one for each default dialect, on which the meaning of a name like `return` depends.
+    """
+
+    def __init__(self, dialect: str) -> None:
+        self.dialect = dialect
+        self.next_statement = boundaries.next_statement(dialect == boundaries.IN_CARRIED)
+        self.entries: dict[str, Entry] = {}
+        self._by_blanked: dict[tuple[object, ...], tuple[Entry, list[str]]] = {}
+
+    def remember(self, shape: str, entry: Entry) -> None:
+        self.entries[shape] = entry
+        key, words = _blank(shape)
+        if not words or any("@" in text or "^" in text for text in compiled(STRING).findall(shape)):
+            return
+        if isinstance(entry, Opening) or sorted(words) == sorted(_words(entry)):
+            self._by_blanked[key] = entry, words
+
+    def similar(self, shape: str) -> Entry | None:
+        key, words = _blank(shape)
+        found = self._by_blanked.get(key)
+        if found is None:
+            return None
+        entry, old_words = found
+        if not isinstance(entry, Opening):
+            renames = dict(zip(old_words, words, strict=True))
+            if len(renames) < len(words) and [renames[word] for word in old_words] != words:
+                return None
+            entry = _rename_label(entry, renames) if isinstance(entry, Label) else _rename(entry, renames)
+        self.entries[shape] = entry
+        return entry
+
+
+def _blank(shape: str) -> tuple[tuple[object, ...], list[str]]:
+    """The shape without the names of its symbols and labels, and those, each with `@` or `^`."""
+    shape = shape.replace(_DEFINES, _DEFINES + "\r\r@")
+    if "^" in shape:
+        pieces = compiled(_WORD % "[@^]").split(shape)
+        return (*pieces[::2], tuple([word[0] for word in pieces[1::2]])), pieces[1::2]
+    # A pattern that starts with one fixed character is searched for many times faster than any other.
+    pieces = compiled(_WORD % "@").split(shape) if "@" in shape else [shape]
+    return tuple(pieces[::2]), pieces[1::2]
+
+
+def _words(entry: OpTemplate | Label) -> list[str]:
+    """The symbols and labels that `_rename` reaches, with an empty word if there are others."""
+    parameters = entry.parameters if isinstance(entry, Label) else [p for r in entry.regions for p in r.parameters]
+    types = [parameter.type for parameter in parameters]
+    if isinstance(entry, Label):
+        words = [entry.name]
+    else:
+        types += (*entry.operand_types, *entry.result_types)
+        words = list(entry.successors)
+        for attributes in (entry.properties, entry.attributes):
+            words += ["@" + name for ref in symbol_refs_in(attributes) for name in ref.path]
+            if isinstance(name := attributes.get(SYMBOL_NAME), StringAttr):
+                words.append("@" + name.value)
+        for region in entry.regions:
+            words += _words(region.wraps) if region.wraps else ()
+    return [*words, ""] if any(type_.flags & HAS_SYMBOL for type_ in types) else words
+
+
+def _rename_label(label: Label, renames: dict[str, str]) -> Label:
+    return Label(renames[label.name], label.parameters)
+
+
+def _rename(template: OpTemplate, renames: dict[str, str]) -> OpTemplate:
+    twin = template.copy()
+    twin.properties = _rename_entries(template.properties, renames)
+    if template.attributes:
+        twin.attributes = _rename_entries(template.attributes, renames)
+    if template.successors:
+        twin.successors = [renames[label] for label in template.successors]
+    if template.regions and template.regions[0].wraps:
+        twin.regions = [template.regions[0].wrapping(_rename(template.regions[0].wraps, renames))]
+    return twin
+
+
+def _rename_entries(attributes: DictionaryAttr, renames: dict[str, str]) -> DictionaryAttr:
+    def rename(ref: SymbolRefAttr) -> SymbolRefAttr:
+        nested = tuple([renames["@" + name][1:] for name in ref.nested]) if ref.nested else ()
+        return ref.like(renames["@" + ref.root][1:], nested)
+
+    entries: dict[str, Attribute] = dict(attributes)
+    if type(name := entries.get(SYMBOL_NAME)) is StringAttr:
+        entries[SYMBOL_NAME] = name.like(renames["@" + name.value][1:], name.type)
+    elif not attributes.flags & HAS_SYMBOL:
+        return attributes
+    for key, value in attributes.entries if attributes.flags & HAS_SYMBOL else ():
+        if value.flags & HAS_SYMBOL:
+            entries[key] = map_symbol_refs(value, rename)
+    return attributes.like(tuple(entries.items()))
