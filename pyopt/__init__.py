@@ -174,6 +174,7 @@ _HOMES = [
 PROVIDERS.update(
     lookup="pyopt.definitions.registry",
     check_format="pyopt.syntax.formats.checks",
+    read_record="pyopt.syntax.formats.record_formats",
     spell_record="pyopt.syntax.formats.record_formats",
     to_text="pyopt.syntax.printer.op_printer",
 )

@@ -51,10 +51,12 @@ class Flags(Property):
         *,
         separator: str = ", ",
         everything: str | None = None,
+        nothing: str = "none",
     ) -> None:
         self.words = tuple(words)
         self.separator = separator
         self.everything = everything
+        self.nothing = nothing
         chosen = array_of(Keyword(words), "words")
         chosen.notation, chosen.detail = "words", self
         self.record = _record(dialect, mnemonic, "`<` $value `>`", chosen)

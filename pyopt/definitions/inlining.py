@@ -10,10 +10,14 @@ from pyopt.ir.values import Value
 class Inlining:
     """Set as `Dialect.inlining`, this says that the dialect's ops mean the same in any region.
 
-    `allows_op` is asked of the dialect of each op in the callee, and the rest of the dialect of the call.
+    `allows_op` and `allows_at` are asked of the dialect of each op in the callee, and the rest of the call's.
     """
 
     def allows_op(self, op: Operation) -> bool:
+        return True
+
+    def allows_at(self, op: Operation, call: Operation, callee: Operation) -> bool:
+        """For an op that is valid only in some places: whether it would be in that of `call`."""
         return True
 
     def allows_call(self, call: Operation, callee: Operation) -> bool:

@@ -17,7 +17,7 @@ class Directive(NamedTuple):
 
     `rule` is a Lark expression. `read` gets its children, then each `ref(...)` or string argument, and returns
     the other arguments: one, or a tuple. `write(p, *arguments)` returns the text, or None if it cannot say them;
-    `p` spells a type or an attribute.
+    `p` spells a type or an attribute. A `read` with the keyword parameter `count` is told how many to return.
 
     | Argument | From `read` | To `write` |
     |---|---|---|
@@ -67,6 +67,8 @@ class Namespace:
         self.records: dict[str, Any] = {}
         """The classes of its types and attributes, by sigil and mnemonic: `!token`, `#dot`."""
         self.directives: dict[str, Directive] = {}
+        self.find_op: Callable[[str], Any] | None = None
+        """For a large table: describes the op with that mnemonic when it is first met, and gives its record or None."""
         self.inlining: Inlining | None = None
         self.materialize: Callable[[Attribute, Type], Operation | None] | None = None
         """Makes the detached constant op for the result of a fold. By default `arith.constant` is used."""

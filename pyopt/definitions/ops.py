@@ -15,7 +15,8 @@ from pyopt.definitions.parts import OpParts, as_list
 from pyopt.definitions.properties import Property
 from pyopt.definitions.signatures import check_constraints
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.blocks import Block
+from pyopt.ir.blocks import Block, Region
+from pyopt.ir.interned import Interned
 from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
@@ -121,9 +122,13 @@ class OpDef(OpParts):
         self._lacks_rules = True
         self.rule: str | None = None
         self.parse: Callable[..., Any] | None = None
-        self.print: Callable[[Operation, Any], None] | None = None
+        self.print: Callable[[Operation, Any], bool | None] | None = None
+        self.shown: Callable[[Operation], Iterable[Interned | Region] | None] | None = None
+        """For a custom form that hides attributes or regions: what it does spell, in order. Only that gets aliases."""
         self.fits_syntax: Callable[[Operation], bool] = lambda op: True
         """Whether the custom form can say all of the op's types and properties. If not, it is written generically."""
+        self.fits_operands: Callable[[Operation], bool] | None = None
+        """As `fits_syntax`, but asked of each op, for a custom form that depends on which operands are the same."""
         self.name_hints: Callable[[Operation], Sequence[str | None]] | None = None
         self.argument_hints: Callable[[Block], Sequence[str | None]] | None = None
         self.edge_sizes: Callable[[Operation], Sequence[int]] | None = None
@@ -237,7 +242,10 @@ class OpDef(OpParts):
         return attach
 
     def printer(self, print_: Hook) -> Hook:
-        """Write irregular syntax: `(op, printer)` writes all that follows the op's name."""
+        """Write irregular syntax: `(op, printer)` writes all that follows the op's name.
+
+        It may instead return False, having written nothing, to have this op written in generic form.
+        """
         self.print = print_
         return print_
 
@@ -288,8 +296,10 @@ class OpDef(OpParts):
 
     def infer_results(self, op: Operation) -> list[Type] | None:
         """The result types that the operands, properties and regions of `op` call for, if they leave no choice."""
-        if self.inference is not None and (inferred := check_by_name(self.inference, op)) is not None:
-            return as_list(inferred)
+        if self.inference is not None:
+            check_constraints(op, with_results=False)
+            if (inferred := check_by_name(self.inference, op)) is not None:
+                return as_list(inferred)
         known = self.property_types(op.properties)
         for name, types in self.group_operands(op.operand_types, op.properties).items():
             for type_ in types:

@@ -68,4 +68,6 @@ def lookup(name: str) -> OpDef:
     """The definition of the op `name`. An unknown op gets one that promises nothing."""
     dialect = find_dialect(name.partition(".")[0])
     definition = (dialect and dialect.ops.get(name)) or _unknown.get(name)
+    if definition is None and dialect and dialect.find_op:
+        definition = dialect.find_op(name.partition(".")[2])
     return definition or _unknown.setdefault(name, OpDef(name, dialect=dialect))

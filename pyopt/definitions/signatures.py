@@ -12,22 +12,25 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.types import Type
 
 
-def check_constraints(op: Operation) -> None:
-    definition = op.definition
-    if problem := _count_problem(definition, len(op.regions), len(op.results), len(op.successors), len(op.operands)):
+def check_constraints(op: Operation, *, with_results: bool = True) -> None:
+    definition, results = op.definition, len(op.results) if with_results else None
+    if problem := _count_problem(definition, len(op.regions), results, len(op.successors), len(op.operands)):
         raise op.error(problem)
     for name, spec in definition.properties.items():
         value = op.properties.get(name)
         if value is None:
-            if not spec.optional:
+            if not spec.optional and (with_results or name != RESULT_SEGMENT_SIZES):
                 raise op.error(f"requires attribute '{name}'")
         elif not spec.accepts(value):
             raise op.error(f"attribute '{name}' failed to satisfy constraint: {spec.summary}")
     if definition.size_properties:
-        _check_segments(op)
+        _check_segments(op, with_results)
     operands = definition.group_operands(op.operand_types, op.properties)
     typed = _check_types(op, "operand", definition.operands, operands)
-    typed += _check_types(op, "result", definition.results, definition.group_results(op.result_types, op.properties))
+    if with_results:
+        typed += _check_types(
+            op, "result", definition.results, definition.group_results(op.result_types, op.properties)
+        )
     known = definition.property_types(op.properties)
     for constraint, type_ in typed:
         constraint.record(type_, known)
@@ -37,7 +40,7 @@ def check_constraints(op: Operation) -> None:
 
 
 @cache
-def _count_problem(definition: OpParts, *counts: int) -> str | None:
+def _count_problem(definition: OpParts, *counts: int | None) -> str | None:
     """What is wrong with so many regions, results, successors and operands."""
     kinds = {
         "region": [name.endswith("*") for name in definition.regions],
@@ -47,6 +50,8 @@ def _count_problem(definition: OpParts, *counts: int) -> str | None:
     }
     for count, (noun, variadic) in zip(counts, kinds.items(), strict=True):
         least = variadic.count(False)
+        if count is None:
+            continue
         is_segmented = definition.segmented if noun == "operand" else definition.has_result_segments
         if count > least and variadic.count(True) > 1 and not is_segmented and (count - least) % variadic.count(True):
             return f"requires the same number of {noun}s in each variadic group"
@@ -59,11 +64,11 @@ def _count_problem(definition: OpParts, *counts: int) -> str | None:
     return None
 
 
-def _check_segments(op: Operation) -> None:
+def _check_segments(op: Operation, with_results: bool) -> None:
     definition = op.definition
     if definition.segmented:
         _check_sizes(op, SEGMENT_SIZES, "operand", len(op.operands), len(definition.operands))
-    if definition.has_result_segments:
+    if definition.has_result_segments and with_results:
         _check_sizes(op, RESULT_SEGMENT_SIZES, "result", len(op.results), len(definition.results))
     for name, constraint in definition.operands.items():
         if isinstance(constraint, VariadicOfVariadic):

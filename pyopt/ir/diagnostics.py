@@ -38,11 +38,14 @@ class Diagnostic:
             self.position = self.source.op_location(op.offset) if op else self.source.location(offset)
         self.location: Location = op.location if op else self.position or UNKNOWN_LOCATION
         self.notes: list[Diagnostic] = []
+        self.hint: str | None = None
+        """What the user can do about it. It is shown as a last note, which no test has to expect."""
 
     def __str__(self) -> str:
         place = file_location(self.location) or self.position
         prefix = f"{place.file}:{place.line}:{place.column}" if place else "<unknown>:0"
-        return "\n".join([f"{prefix}: {self.severity}: {self.message}", *map(str, self.notes)])
+        hints = [f"{prefix}: note: {self.hint}"] if self.hint else []
+        return "\n".join([f"{prefix}: {self.severity}: {self.message}", *map(str, self.notes), *hints])
 
 
 class PyoptError(Exception):
@@ -88,6 +91,22 @@ class PrintError(PyoptError):
 
 class Malformed(Exception):
     """Raised by grammar callbacks, which know the cause but not the place. The reader adds that."""
+
+
+class Unfit(Malformed):
+    """The text may be right for another release of its dialect, so it is carried where that is allowed."""
+
+
+class Misfit(ParseError):
+    """The text is not in the syntax that pyopt has for it."""
+
+
+class FaultyGrammar(Exception):
+    """Lark cannot make an LALR table of a grammar. Whoever asked for it knows whose grammar that is."""
+
+
+class DefinitionError(PyoptError):
+    """The record of an op, a type or an attribute is faulty."""
 
 
 _listener: ContextVar[Callable[[Diagnostic], None] | None] = ContextVar("listener", default=None)

@@ -160,6 +160,8 @@ class Speller:
 
     hex_above: int | None = 100
     elide_above: int | None = None
+    llvm_release: int | None = None
+    """Whose spelling to write, of the ops for which releases read none of each other's. None is generic form."""
     packed_i1: bool | None = True
     """The layout of `i1` blobs: a bit an element, a byte an element, or None to write a list."""
 

@@ -27,6 +27,11 @@ class Source:
         """The first alias that the text gave each value, without its sigil."""
         self.foreign_resources: dict[str, dict[str, dict[str, str]]] = {}
         """The `{-# #-}` entries that are not builtin blobs: section, group and key to the value's text."""
+        self.generic_dialects: set[str] = set()
+        self.custom_dialects: set[str] = set()
+        """Of the dialects that `mlir-opt` lacks, those that the text has in each form."""
+        self.llvm_release: int | None = None
+        """Whose spelling the text has, of the ops for which LLVM's releases read none of each other's."""
         self.hex_spans: dict[bytes, slice] = {}
         """Where the text spells large blobs as they are printed, so that they need no encoding again."""
         self.packed_i1: bool | None = True

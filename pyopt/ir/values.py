@@ -105,7 +105,7 @@ class Argument(Value):
     def location(self) -> Location:
         if isinstance(self.origin, tuple):
             source, offset, name = self.origin
-            self.origin = source.location(source.find_value(offset, name))
+            self.origin = source.location(source.find_value(offset, name)) if name else source.op_location(offset)
         return self.origin
 
     @location.setter

@@ -53,7 +53,7 @@ def can_inline(call: Operation, callee: Operation) -> bool:
     handovers = [(call.operands, blocks[0].argument_types), *[(op.operands, call.result_types) for op in exits]]
     if not all(_convertible(hooks, values, types) for values, types in handovers):
         return False
-    return all(_hooks(op).allows_op(op) for op in callee.regions[0].walk())
+    return all(_hooks(op).allows_op(op) and _hooks(op).allows_at(op, call, callee) for op in callee.regions[0].walk())
 
 
 def _convertible(hooks: Inlining, values: Sequence[Value], types: Sequence[Type]) -> bool:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from pyopt.definitions.ops import OpDef
 from pyopt.ir.attributes import Attribute, DictionaryAttr
+from pyopt.ir.blocks import Region
 from pyopt.ir.carried_text import CarriedText
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.locations import Location
@@ -26,10 +27,18 @@ _BLANK = OpDef("")
 class Slot:
     """What a rule gets for a VALUE or a REGION: its position among those of the statement."""
 
-    __slots__ = ("index",)
+    __slots__ = ("_name", "index", "was_named")
 
-    def __init__(self, index: int) -> None:
+    def __init__(self, index: int, name: str = "") -> None:
         self.index = index
+        self._name = name
+        self.was_named = False
+
+    @property
+    def name(self) -> str:
+        """The value's name as written, without `%`. A template that depends on it serves no other statement."""
+        self.was_named = True
+        return self._name
 
 
 LaterLocation = str
@@ -57,7 +66,8 @@ class RegionTemplate:
 
     It is empty if there is no `slot`. `parameters` are the entry block's arguments, where the op's syntax
     names them. With `ensure_block` there is an entry block even if the text has none. With `wraps` the
-    region holds just that op, and the op's implicit terminator, which gets all its results.
+    region holds just that op, and the op's implicit terminator, which gets all its results. An `implied`
+    region has no text: each op gets a copy of it, at its own location.
     """
 
     def __init__(
@@ -69,6 +79,7 @@ class RegionTemplate:
         if_empty: str | None = None,
         implicit_terminator: bool = False,
         wraps: OpTemplate | None = None,
+        implied: Region | None = None,
     ) -> None:
         self.slot = slot
         self.parameters = parameters
@@ -76,6 +87,7 @@ class RegionTemplate:
         self.implicit_terminator = implicit_terminator
         """Whether to add the definition's terminator to the last block, if it lacks one."""
         self.wraps = wraps
+        self.implied = implied
         self.if_empty = if_empty
         """The error for a region that is written but has no block."""
 

@@ -1,8 +1,9 @@
-"""Layouts: an op's text with gaps for its names and regions, made once for all ops that print alike."""
+"""Print templates: an op's text with gaps for its names and regions, made once for all ops that print alike."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 from pyopt.ir.attributes import DictionaryAttr, SymbolRefAttr
 from pyopt.ir.carried_text import EMBEDDED, LEADING_SYMBOL, Embedded, Hole
@@ -17,12 +18,45 @@ BARE_PROPERTIES = ""
 
 
 class RegionPiece:
-    def __init__(self, index: int) -> None:
+    """`form` is "r" for the whole region, "b" for it without the entry block's label, or "a" for only its arguments."""
+
+    def __init__(self, index: int, form: str = "r") -> None:
         self.index = index
+        self.form = form
 
 
 Piece = str | int | RegionPiece
 """A number stands for a name: the operands', then the successors', then each binding's and its location."""
+
+_GAP = "\0\1"
+"""Encloses what stands for a piece in the text that a format writes. No text of the IR is printed with a NUL."""
+
+
+def name_gap(number: int) -> str:
+    return f"{_GAP}{number}{_GAP}"
+
+
+class RegionText:
+    """What a directive writes for a region: `str()` of it, or its `arguments` and then its `body`."""
+
+    def __init__(self, index: int, *, is_empty: bool) -> None:
+        self.index = index
+        self.is_empty = is_empty
+        self.arguments = f"{_GAP}a{index}{_GAP}"
+        """`%a: i32, %b: i32`, without parentheses."""
+        self.body = f"{_GAP}b{index}{_GAP}"
+
+    def __bool__(self) -> bool:
+        return not self.is_empty
+
+    def __str__(self) -> str:
+        return f"{_GAP}r{self.index}{_GAP}"
+
+
+def pieces_of(text: str) -> list[Piece]:
+    pieces: list[Any] = text.split(_GAP)
+    pieces[1::2] = [int(gap) if gap.isdigit() else RegionPiece(int(gap[1:]), gap[0]) for gap in pieces[1::2]]
+    return pieces
 
 
 class Stretch:
@@ -33,7 +67,7 @@ class Stretch:
     def __init__(self) -> None:
         self.parts = [""]
         self.order: list[int] = []
-        self.region: int | None = None
+        self.region: RegionPiece | None = None
 
 
 class PrintTemplate:
@@ -50,10 +84,11 @@ class PrintTemplate:
                 last.parts += ("", "")
                 last.order.append(piece)
             elif isinstance(piece, RegionPiece):
-                last.region = piece.index
+                last.region = piece
                 self.stretches.append(last := Stretch())
         is_simple = len(self.stretches) == 1 and last.order == [*range(len(op.operands))]
-        self.line = last.parts if is_simple and not (op.carried and "\n" in "".join(last.parts)) else None
+        is_simple = is_simple and (is_generic or op.definition.fits_operands is None)
+        self.line = last.parts if is_simple and "\n" not in "".join(last.parts) else None
         """The parts, if the op is one line whose gaps are its operands in order."""
 
 
@@ -63,12 +98,17 @@ def _listed(items: Sequence[Piece]) -> list[Piece]:
     return pieces
 
 
+def unstated_attributes(op: Operation, stated: Collection[str]) -> DictionaryAttr:
+    """The properties and attributes that are left for the dictionary of a custom form, but for usual values."""
+    specs = op.definition.properties
+    shown = {n: a for n, a in op.properties.items() if n not in stated and (n not in specs or a is not specs[n].usual)}
+    return DictionaryAttr.of(shown | {name: value for name, value in op.attributes.items() if name not in stated})
+
+
 def spell_attributes(op: Operation, p: Speller, leave_out: Collection[str] = (), *, keyword: bool = False) -> str:
     """The attribute dictionary of a custom form, with a space before it, or nothing if it is empty."""
-    defaults = op.definition.defaults
-    shown = {n: a for n, a in op.properties.items() if n not in leave_out and a is not defaults.get(n)}
-    shown |= {name: value for name, value in op.attributes.items() if name not in leave_out}
-    return f"{' attributes' * keyword} {p(DictionaryAttr.of(shown))}" if shown else ""
+    shown = unstated_attributes(op, leave_out)
+    return f"{' attributes' if keyword else ''} {p(shown)}" if shown else ""
 
 
 def generic_template(op: Operation, p: Speller) -> PrintTemplate:

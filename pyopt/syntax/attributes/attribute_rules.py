@@ -42,7 +42,7 @@ rule = RULES = Rules(element_rules.RULES, type_attribute=TypeAttr, call_site=Cal
 
 @rule
 def dialect_attribute(bare: OpaqueAttr, type_: Type | None) -> Attribute:
-    attribute = bare if type_ in (None, NONE) else OpaqueAttr(bare.dialect, bare.body, type_)
+    attribute = bare if type_ in (None, NONE, bare.type) else OpaqueAttr(bare.dialect, bare.body, type_)
     dialect = find_dialect(bare.dialect)
     return dialect.read_attribute(attribute) if dialect and dialect.read_attribute else attribute
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from pyopt.ir.attributes import Attribute, DenseArrayAttr
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.elements import (
@@ -153,3 +155,10 @@ def dense_resource(key: str, type_: Type) -> Attribute:
     if not isinstance(type_, ShapedType):
         raise Malformed("`dense_resource` expected a shaped type")
     return DenseResourceAttr(type_, current_file.get().resource(key_name(key)))
+
+
+RULES.update(
+    untyped_dense=lambda literal: partial(dense, literal),
+    untyped_sparse=lambda positions, values: partial(sparse, positions, values),
+    untyped_resource=lambda key: partial(dense_resource, key),
+)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from pyopt.ir.attributes import DistinctAttr, DistinctId
-from pyopt.ir.diagnostics import Malformed
+from pyopt.ir.diagnostics import Diagnostic, Malformed, emit
 from pyopt.ir.elements import Blob, Resource
 from pyopt.ir.interned import HAS_SYMBOL, MAY_HAVE_ALIAS, Interned, Speller
 from pyopt.ir.limits import LONG_ALIAS, MAX_EXPANSION
@@ -26,8 +27,11 @@ class _BriefSpeller(Speller):
 
 
 class FileScope:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, carried_dialects: Collection[str] = ()) -> None:
         self.source = source
+        self.carried_dialects = carried_dialects
+        """Those whose definitions are turned off."""
+        self._warned: set[str] = set()
         self.aliases: dict[str, Interned] = {}
         """By name, sigil included."""
         self.resources: dict[str, Resource] = {}
@@ -99,6 +103,14 @@ class FileScope:
         )
         first: Opaque = self._spellings.setdefault(key, value)
         return first
+
+    def warn_once(self, name: str, outcome: str, cause: Diagnostic) -> None:
+        """Say, for the first op or record of that name that does not fit its definition, what became of it."""
+        if name not in self._warned:
+            self._warned.add(name)
+            cause.severity = "warning"
+            cause.message = f"'{name}' does not fit pyopt's definition of it, and {outcome}: {cause.message}"
+            emit(cause)
 
     def note_i1_layout(self, packed: bool) -> None:
         self.source.packed_i1, self.i1_layout_seen = packed, True

@@ -9,24 +9,27 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NoReturn
 
+from pyopt.definitions.namespaces import Namespace
 from pyopt.definitions.registry import find_dialect
-from pyopt.ir.diagnostics import Diagnostic, Malformed, ParseError
+from pyopt.ir.diagnostics import Diagnostic, Malformed, Misfit, ParseError, Unfit
 from pyopt.ir.interned import Interned
 from pyopt.ir.limits import MAX_EXPANSION, MAX_NESTING
 from pyopt.ir.opaque import OpaqueAttr, OpaqueType
-from pyopt.syntax.attributes.file_scope import FileScope
+from pyopt.ir.services import service
+from pyopt.syntax.attributes.file_scope import FileScope, Opaque
 from pyopt.syntax.attributes.foreign_bodies import SUFFIX, read_foreign
 from pyopt.syntax.lalr.tables import END, Table, Token, compiled, grammar
 
 SPACE = r"(?:[ \t\n\0]++|//[^\n]*+)*+"
 skip_space: Callable[[str, int], re.Match[str]] = re.compile(SPACE).match  # type: ignore[assignment]
 
+_RESULTS = re.compile(r"(?:%[\w$.-]++\s*+(?::\s*+[0-9]++\s*+)?(?:,\s*+|(?==)))++=").match
 _FLAT_DICTIONARY = re.compile(r"\{[^}\n]*+\}").match
 _FLAT_TYPE = re.compile(r'[!a-z][\w.$-]*+(?:<[^<>"\n]*+(?:<[^<>"\n]*+>[^<>"\n]*+)*+>)?+(?!\s*<)').match
 
 _PHRASE_GRAMMARS = {
     "types": ("type_rules", ["type"]),
-    "attributes": ("attribute_rules", ["attribute", "dictionary", "location"]),
+    "attributes": ("attribute_rules", ["attribute", "dictionary", "location", "untyped_elements"]),
     "affine": ("affine_rules", ["affine"]),
 }
 _DESCRIPTIONS = {
@@ -42,6 +45,7 @@ _DESCRIPTIONS = {
     "DICTIONARY": "'{'",
     "REGION": "'{' to begin a region",
     "LOCATION": "location",
+    "DIMENSIONS": "dimension list",
 }
 _STRAYS = {
     "%": "invalid SSA name",
@@ -85,6 +89,8 @@ class Scanner:
             "AFFINE": self._affine,
             "ATTRIBUTE_ALIAS": self._attribute_alias,
             "DIALECT_ATTRIBUTE": self._dialect_attribute,
+            "PREFIXED": lambda: self._attribute_alias() or self._dialect_attribute(),
+            "UNTYPED_ELEMENTS": lambda: self.parse(_phrase_table("attributes"), "untyped_elements", optional=True),
             "FOREIGN_TYPE": self._foreign_type,
             "LOCATION": self.location,
             "DICTIONARY": self._dictionary,
@@ -99,9 +105,12 @@ class Scanner:
         self.previous_end = end
         self.position = skip_space(self.text, end).end()
 
-    def fail(self, message: str, offset: int | None = None) -> NoReturn:
+    def fail(self, message: str, offset: int | None = None, kind: type[ParseError] = ParseError) -> NoReturn:
         offset = self.position if offset is None else offset
-        raise ParseError(Diagnostic("error", message, source=self.source, offset=offset)) from None
+        raise kind(Diagnostic("error", message, source=self.source, offset=offset)) from None
+
+    def refuse(self, problem: Malformed, offset: int) -> NoReturn:
+        self.fail(str(problem), offset, Misfit if isinstance(problem, Unfit) else ParseError)
 
     def parse(self, table: Table, start: str, *, expected: str | None = None, optional: bool = False) -> Any:
         """Read the longest phrase that is a `start`. If none begins here and it is `optional`, give None."""
@@ -115,7 +124,7 @@ class Scanner:
             if table.accepts(stack, "$END"):
                 return feed(END, True)
         except Malformed as problem:
-            self.fail(str(problem), max(self.previous_end - 1, 0))
+            self.refuse(problem, max(self.previous_end - 1, 0))
         if len(stack) > 1:
             self._fail_expecting(self._describe_expected(table, stack))
         if not optional:
@@ -139,6 +148,8 @@ class Scanner:
             token = table.literals.get(word) if kind in ("PUNCTUATION", "NAME") else None
             if token is None or token.type not in row or (row[token.type] < 0 and not table.accepts(stack, token.type)):
                 token = None
+                if kind == "VALUE" and "$END" in row and _RESULTS(text, position) and table.accepts(stack, "$END"):
+                    return None  # An op that may end here does, before the results of the next.
                 if kind in row and (row[kind] >= 0 or table.accepts(stack, kind)):
                     token = Token(kind, self.converters[kind](word) if kind in self.converters else word)
             if token is not None:
@@ -174,7 +185,7 @@ class Scanner:
         character = self.text[self.position : self.position + 1]
         if character and character not in "#!" and not self._basic_token(self.text, self.position):
             self.fail_at_character(self.position)
-        self.fail(f"expected {what}", self.previous_end or self.position)
+        self.fail(f"expected {what}", self.previous_end or self.position, Misfit)
 
     def fail_at_character(self, offset: int) -> NoReturn:
         """Report text that is no token of MLIR."""
@@ -250,11 +261,36 @@ class Scanner:
         self.advance_to(name.end())
         return self.scope.alias(name[0])
 
-    def _foreign(self, name: re.Match[str]) -> tuple[str, Any]:
+    def _foreign(self, name: re.Match[str], kind: type[Opaque]) -> Opaque:
+        """A record if the dialect has one that fits, and else the text."""
         self.previous_end = name.end()
-        dialect, body, end = read_foreign(self.text, name.start(), name.end(), self.scope)
+        dialect_name, body, end = read_foreign(self.text, name.start(), name.end(), self.scope)
+        text = self.text[name.start() : end]
+        value: Any = self._known.get(text)
+        if not isinstance(value, kind):
+            dialect = None if dialect_name in self.scope.carried_dialects else find_dialect(dialect_name)
+            value = (dialect and dialect.records and self._record(dialect, name, end)) or kind(dialect_name, body)
+            if type(value) is not kind:
+                self._known[text] = value
         self.advance_to(end)
-        return dialect, body
+        return value  # type: ignore[no-any-return]
+
+    def _record(self, dialect: Namespace, name: re.Match[str], end: int) -> Interned | None:
+        """Either `#dialect.mnemonic<...>` or `#dialect<mnemonic ...>`."""
+        mnemonic, start, stop = name[0].partition(".")[2], name.end(), end
+        if not mnemonic and (inner := compiled(r"<\s*+([\w$.]++)").match(self.text, start)):
+            mnemonic, start, stop = inner[1], inner.end(), end - 1
+        if (kind := dialect.records.get(name[0][0] + mnemonic)) is None:
+            return None
+        self.advance_to(start)
+        try:
+            record: Interned = service("read_record")(kind, self, stop)
+        except Misfit as misfit:
+            if dialect.complete:
+                raise
+            self.scope.warn_once(name[0][0] + f"{dialect.name}.{mnemonic}", "is kept as text", misfit.diagnostic)
+            return None
+        return record
 
     def _attribute_alias(self) -> Interned | None:
         found = self._foreign_name("#")
@@ -262,12 +298,15 @@ class Scanner:
 
     def _dialect_attribute(self) -> Interned | None:
         found = self._foreign_name("#")
-        return OpaqueAttr(*self._foreign(found[0])) if found and not found[1] else None
+        return self._foreign(found[0], OpaqueAttr) if found and not found[1] else None
 
     def _foreign_type(self) -> Interned | None:
         found = self._foreign_name("!")
         if found is None or found[1]:
             return found and self._alias(found[0])
-        type_ = self.scope.first_spelling(OpaqueType(*self._foreign(found[0])))
-        dialect = find_dialect(type_.dialect)
+        type_ = self._foreign(found[0], OpaqueType)
+        if type(type_) is not OpaqueType:
+            return type_
+        type_ = self.scope.first_spelling(type_)
+        dialect = None if type_.dialect in self.scope.carried_dialects else find_dialect(type_.dialect)
         return dialect.read_type(type_) if dialect and dialect.read_type else type_

@@ -84,7 +84,7 @@ def tensor(sizes: str | None, element: Type, encoding: Attribute | None) -> Type
         raise Malformed(f"invalid tensor element type: '{element}'")
     if shape is None and encoding is not None:
         raise Malformed("cannot apply encoding to unranked tensor")
-    if isinstance(encoding, OpaqueAttr):
+    if type(encoding) is OpaqueAttr:
         encoding = current_file.get().first_spelling(encoding)
     return TensorType(shape, element, encoding)
 

@@ -1,318 +1,188 @@
-"""Op formats: one string, in the style of MLIR's `assemblyFormat`, gives both the Lark rule and the printer.
-
-$name                       an operand, property, region or successor
-`word`, `,`                 a keyword or punctuation; `` removes the space that would follow
-type($name)                 the types of operands or results; also type(operands), type(results)
-functional-type(a, b)       `(types of a) -> types of b`
-attr-dict                   the remaining attributes; or attr-dict-with-keyword
-( ... $name^ ... )?         an optional group, printed when the anchor `^` is present and no default
-"""
+"""An op's format, as the reader and the printer use it: from its text to a template, and from the op to its text."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, cached_property
 from typing import Any
 
-from pyopt.definitions.constraints import Constraint
-from pyopt.definitions.enums import Flags
+from pyopt.definitions.constraints import Constraint, VariadicOfVariadic
 from pyopt.definitions.ops import OpDef
-from pyopt.definitions.parts import SEGMENT_SIZES
-from pyopt.definitions.properties import FLAG, FLAT_SYMBOL, STRING, Keyword
-from pyopt.ir.attributes import UNIT, Attribute, DenseArrayAttr, StringAttr, SymbolRefAttr
-from pyopt.ir.diagnostics import Malformed
+from pyopt.definitions.parts import RESULT_SEGMENT_SIZES, SEGMENT_SIZES, as_list, listed_part
+from pyopt.definitions.properties import i32_array
+from pyopt.ir.attributes import Attribute, DictionaryAttr
+from pyopt.ir.diagnostics import Malformed, VerifyError
 from pyopt.ir.interned import Speller
-from pyopt.ir.opaque import OpaqueAttr
 from pyopt.ir.operations import Operation
-from pyopt.ir.strings import unquote
-from pyopt.ir.types import I32, FunctionType, Type
-from pyopt.syntax.attributes.foreign_bodies import key_name, symbol_name
-from pyopt.syntax.op_templates import OpTemplate, RegionTemplate, Slot, function_type
-from pyopt.syntax.print_templates import Piece, RegionPiece, spell_attributes
-
-_ELEMENT = (
-    r"\s*(?:`(?P<literal>[^`]*)`|\$(?P<variable>\w+)|type\((?P<types>[$\w]+)\)|(?P<attributes>attr-dict[\w-]*)"
-    r"|functional-type\((?P<function>[$\w]+,\s*[$\w]+)\)|(?P<open>\()|(?P<close>\)\?))(?P<anchor>\^)?"
-)
-_KINDS = ("literal", "variable", "types", "attributes", "function", "open", "close")
-
-
-class Element:
-    """`kind` is literal, operand, property, region, successor, types, function, attributes or group."""
-
-    def __init__(self, kind: str, text: str = "") -> None:
-        self.kind = kind
-        self.text = text
-        self.space = ""
-        """What is printed before it."""
-        self.children: list[Element] = []
-        self.anchor: Element | None = None
-
-
-class Found:
-    """The parts of an op that have been read so far, by name."""
-
-    def __init__(self) -> None:
-        self.parts: dict[str, Any] = {}
-        self.types: dict[str, Sequence[Type]] = {}
-        self.properties: dict[str, Attribute] = {}
-        self.attributes: dict[str, Attribute] | None = None
+from pyopt.ir.types import Type
+from pyopt.ir.values import Value
+from pyopt.syntax.formats.checks import check_format, unsettled_types
+from pyopt.syntax.formats.elements import EVERY, Element, format_of
+from pyopt.syntax.formats.reading import Found, Steps, gather, table_of
+from pyopt.syntax.formats.writing import CannotSay, Writer
+from pyopt.syntax.lalr.tables import Table
+from pyopt.syntax.op_templates import OpTemplate, RegionTemplate
+from pyopt.syntax.print_templates import RegionText, name_gap, unstated_attributes
 
 
 @cache
-def format_of(definition: OpDef) -> Format:
-    return Format(definition)
+def op_format(definition: OpDef) -> OpFormat:
+    return OpFormat(definition)
 
 
-class Format:
+class OpFormat:
     def __init__(self, definition: OpDef) -> None:
+        check_format(definition)
         self.definition = definition
-        self.mentioned = {SEGMENT_SIZES}
-        """The properties that the attribute dictionary leaves out."""
-        self.elements = self._read_format(definition.syntax or "")
+        self.format = format_of(definition)
+        keys = self.format.keys
+        self.infers_results = bool(unsettled_types(self.format, definition))
+        wholes = {SEGMENT_SIZES: ("operand", EVERY), RESULT_SEGMENT_SIZES: ("result types", EVERY)}
+        self.stated = {name for kind, name in keys if kind == "property"}
+        """The properties that the text says in places of their own."""
+        self.stated.update([name for name in definition.size_properties if wholes.get(name) not in keys])
 
-    def _read_format(self, syntax: str) -> list[Element]:
-        groups = [Element("group")]
-        position, wants_space, after_punctuation = 0, True, False
-        while position < len(syntax.rstrip()):
-            match = re.compile(_ELEMENT).match(syntax, position)
-            if match is None or (match["close"] and (len(groups) == 1 or groups[-1].anchor is None)):
-                raise Malformed(f"the syntax of '{self.definition.name}' is malformed at: {syntax[position:]}")
-            position = match.end()
-            kind = next(kind for kind in _KINDS if match[kind] is not None)
-            text = match[kind]
-            if kind == "close":
-                groups.pop()
-                continue
-            if kind == "literal" and not text:
-                wants_space, after_punctuation = False, True
-                continue
-            element = Element({"open": "group"}.get(kind, kind), text if kind == "literal" else text.replace("$", ""))
-            groups[-1].children.append(element)
-            if match["anchor"]:
-                groups[-1].anchor = element
-            if kind == "open":
-                groups.append(element)
-            elif kind == "literal":
-                tight = len(text) == 1 and text in (">)}]," if after_punctuation else "<>(){}[],")
-                element.space = " " * (wants_space and not tight)
-                wants_space, after_punctuation = text not in tuple("<({["), not text[0].isidentifier()
-            elif kind == "attributes":
-                after_punctuation = False
-            else:
-                element.space = " " * (wants_space or not after_punctuation)
-                wants_space, after_punctuation = True, False
-                self._resolve(element)
-        return groups[0].children
-
-    def _resolve(self, element: Element) -> None:
-        definition, names = self.definition, element.text.replace(",", " ").split()
-        kinds: dict[str, Any] = {
-            "operand": definition.operands,
-            "property": definition.properties,
-            "region": definition.regions,
-            "successor": definition.successors,
-        }
-        if element.kind == "variable":
-            element.kind = next((kind for kind, known in kinds.items() if element.text in known), "")
-            self.mentioned.add(element.text)
-        elif not {*definition.operands, *definition.results, "operands", "results"}.issuperset(names):
-            element.kind = ""
-        if not element.kind:
-            raise Malformed(f"the syntax of '{definition.name}' names '{element.text}', which the op lacks")
-
-    def _is_variadic(self, name: str) -> bool:
-        constraint = self.definition.operands.get(name) or self.definition.results.get(name)
-        return constraint is None or (constraint.variadic and not constraint.optional)
-
-    def _is_optional(self, name: str) -> bool:
-        constraint = self.definition.operands.get(name) or self.definition.results.get(name)
-        return constraint is None or constraint.variadic
-
-    # The Lark rule
-
-    def rule(self, define: Callable[[str], str], keyword: Callable[[str], str]) -> str:
-        """The rule's name. `define` names the rule with a given body, and `keyword` a terminal."""
-
-        def body(elements: list[Element], in_group: bool) -> str:
-            return " ".join([fragment(element, in_group) for element in elements])
-
-        def fragment(element: Element, in_group: bool) -> str:
-            match element.kind:
-                case "literal":
-                    return keyword(element.text)
-                case "group":
-                    return f"maybe{{{define(body(element.children, True))}}}"
-                case "operand" | "types":
-                    item = "VALUE" if element.kind == "operand" else "TYPE"
-                    item = f"list{{{item}}}" if self._is_variadic(element.text) else item
-                    return f"maybe{{{item}}}" if self._is_optional(element.text) and not in_group else item
-                case "attributes":
-                    return "maybe{DICTIONARY}" if element.text == "attr-dict" else "maybe{keyword_attributes}"
-                case "property":
-                    return self._property_fragment(element.text)
-            return {"function": "TYPE", "region": "REGION", "successor": "LABEL"}[element.kind]
-
-        return define(body(self.elements, False))
-
-    def _property_fragment(self, name: str) -> str:
-        spec = self.definition.properties[name]
-        if isinstance(spec, Flags):
-            return '("<" list{NAME} ">" | ATTRIBUTE)'
-        if isinstance(spec, Keyword):
-            return "(NAME | STRING)"
-        if name == "sym_name" or spec.accepts is FLAT_SYMBOL.accepts:
-            return "SYMBOL"
-        return {FLAG.accepts: "", STRING.accepts: "STRING"}.get(spec.accepts, "ATTRIBUTE")
+    @cached_property
+    def table(self) -> Table:
+        return table_of(self.format)
 
     # Reading
 
-    def read(self, children: list[Any]) -> OpTemplate:
-        definition, found = self.definition, Found()
-        self._collect(self.elements, iter(children), found)
-        groups: dict[str, list[Slot]] = {name: found.parts.get(name, []) for name in definition.operands}
-        operands = [slot for group in groups.values() for slot in group]
-        if definition.segmented:
-            found.properties[SEGMENT_SIZES] = DenseArrayAttr(I32, tuple(map(len, groups.values())))
-        types = found.types
-        if "operands" in types:
-            sizes: Any = found.properties
-            types |= definition.group_operands(types["operands"], sizes)
-        if "results" in types:
-            types |= definition.group_results(types["results"])
-        known = definition.property_types(found.properties)
-        for name, constraint in (definition.operands | definition.results).items():
-            for type_ in types.get(name, ()):
-                constraint.record(type_, known)
-        implicit = definition.implicit_terminator is not None
-        return OpTemplate(
+    def read(self, steps: Steps) -> OpTemplate:
+        definition, found = self.definition, gather(steps)
+        properties: dict[str, Attribute] = dict(found.get(("properties", EVERY)) or {})
+        properties |= {name: value for (kind, name), value in found.items() if kind == "property" and value is not None}
+        attributes = found.get(("attributes", ""))
+        if ("operand", EVERY) in self.format.keys:
+            operands = as_list(found.get(("operand", EVERY)))
+        else:
+            operands, sizes = definition.flatten([found.get(("operand", name)) for name in definition.operands])
+            properties |= sizes
+        inherent = {**(attributes or {}), **properties}
+        operand_types, result_types = self._types(found, definition.group_operands(operands, inherent), inherent)
+        if definition.has_result_segments and RESULT_SEGMENT_SIZES in self.stated:
+            counts = [len(as_list(found.get(("result types", name)))) for name in definition.results]
+            properties[RESULT_SEGMENT_SIZES] = i32_array(*counts)
+        template = OpTemplate(
             definition,
             operands,
-            types.get("operands") or self._types(definition.operands, types, known, groups),
-            types.get("results") or self._types(definition.results, types, known, {}),
-            properties=found.properties,
-            attributes=found.attributes,
-            regions=[RegionTemplate(found.parts.get(n), implicit_terminator=implicit) for n in definition.regions],
-            successors=[found.parts[name] for name in definition.successors if name in found.parts],
+            operand_types,
+            result_types,
+            properties=properties,
+            attributes=attributes,
+            regions=[self._region(given) for given in _listed(found, "region", definition.regions)],
+            successors=[label for label in _listed(found, "successor", definition.successors) if label],
         )
+        if self.infers_results and template.regions:
+            template.late_results = _inferred_results
+        elif self.infers_results:
+            template.result_types = _inferred_for(template)
+        return template
 
     def _types(
-        self,
-        constraints: dict[str, Constraint],
-        stated: dict[str, Sequence[Type]],
-        known: dict[Constraint, Type],
-        operands: dict[str, list[Slot]],
-    ) -> list[Type]:
-        types: list[Type] = []
-        for name, constraint in constraints.items():
-            count = len(operands[name]) if name in operands else int(not constraint.variadic)
-            if name in stated:
-                if name in operands and len(stated[name]) != count:
-                    raise Malformed(f"{count} operands present, but expected {len(stated[name])}")
-                types += stated[name]
-            elif count:
-                if (inferred := constraint.infer(known)) is None:
-                    raise Malformed(f"cannot infer the type of '{name}'")
-                types += [inferred] * count
-        return types
-
-    def _collect(self, elements: list[Element], children: Iterator[Any], found: Found) -> None:
-        for element in elements:
-            kind, name = element.kind, element.text
-            if kind == "literal":
-                continue
-            if kind == "property":
-                found.properties[name] = self._read_property(name, children)
-                continue
-            child = next(children)
-            if kind in ("operand", "types"):
-                items = child if isinstance(child, list) else [] if child is None else [child]
-                (found.parts if kind == "operand" else found.types)[name] = items
-            elif kind == "attributes":
-                found.attributes = child
-            elif kind == "function":
-                inputs, results = name.replace(",", " ").split()
-                found.types[inputs], found.types[results] = function_type(child).inputs, child.results
-            elif kind != "group":
-                found.parts[name] = child
-            elif child is not None:
-                self._collect(element.children, iter(child), found)
-
-    def _read_property(self, name: str, children: Iterator[Any]) -> Attribute:
-        spec = self.definition.properties[name]
-        if spec.accepts is FLAG.accepts:
-            return UNIT
-        child = next(children)
-        if isinstance(child, Attribute):
-            return child
-        if isinstance(spec, Flags):
-            flags = OpaqueAttr(spec.dialect, (f"{spec.mnemonic}<{','.join(child)}>",))
-            if not spec.accepts(flags):
-                raise Malformed(f"expected '{name}' to be among: none, {', '.join(spec.words)}")
-            return flags
-        if isinstance(spec, Keyword):
-            if key_name(child) not in spec.cases:
-                raise Malformed(f"expected string or keyword containing one of the following enum values "
-                                f"for attribute '{name}' [{', '.join(spec.cases)}]")  # fmt: skip
-            return spec.cases[key_name(child)]
-        if child[0] == "@":
-            return StringAttr(symbol_name(child)) if name == "sym_name" else SymbolRefAttr(symbol_name(child))
-        return StringAttr(unquote(child))
-
-    # Printing
-
-    def pieces(self, op: Operation, p: Speller, elements: list[Element] | None = None) -> list[Piece]:
+        self, found: Found, operands: dict[str, Sequence[Any]], properties: dict[str, Attribute]
+    ) -> tuple[list[Type], list[Type]]:
+        """Those of the operands and of the results: as stated, or else as their constraints settle them."""
         definition = self.definition
-        pieces: list[Piece] = []
-        for element in self.elements if elements is None else elements:
-            name = element.text
-            pieces.append(element.space)
-            match element.kind:
-                case "literal":
-                    pieces.append(name)
-                case "group":
-                    if element.anchor and self._is_present(element.anchor, op):
-                        pieces += self.pieces(op, p, element.children)
-                case "operand":
-                    indices = definition.group_operands(range(len(op.operands)), op.properties)[name]
-                    pieces += [piece for index in indices for piece in (", ", index)][1:]
-                case "types":
-                    pieces.append(p.join(_types_of(op, name)))
-                case "function":
-                    inputs, results = name.replace(",", " ").split()
-                    pieces.append(p(FunctionType(_types_of(op, inputs), _types_of(op, results))))
-                case "attributes":
-                    pieces.append(spell_attributes(op, p, self.mentioned, keyword=name != "attr-dict"))
-                case "property" if definition.properties[name].accepts is FLAG.accepts:
-                    pieces.pop()
-                case "property":
-                    pieces.append(self._spell_property(name, op, p))
-                case "region":
-                    pieces.append(RegionPiece(definition.regions.index(name)))
-                case "successor":
-                    pieces.append(len(op.operands) + definition.successors.index(name))
-        return pieces
+        stated: dict[str, Sequence[Type]] = {}
+        all_operands, all_results = (found.get((kind, EVERY)) for kind in ("operand types", "result types"))
+        if all_operands is not None:
+            stated |= definition.group_operands(as_list(all_operands), properties)
+        if all_results is not None:
+            stated |= definition.group_results(as_list(all_results), properties)
+        for (kind, name), given in found.items():
+            if kind.endswith(" types") and name != EVERY:
+                is_nested = isinstance(definition.operands.get(name), VariadicOfVariadic)
+                stated[name] = [type_ for group in given for type_ in as_list(group)] if is_nested else as_list(given)
+        known = definition.property_types(properties)
+        for name, constraint in (definition.operands | definition.results).items():
+            for type_ in stated.get(name, ()):
+                constraint.record(type_, known)
 
-    def _is_present(self, anchor: Element, op: Operation) -> bool:
-        if anchor.kind == "property":
-            value = op.properties.get(anchor.text)
-            return value is not None and value is not self.definition.defaults.get(anchor.text)
-        return anchor.kind not in ("operand", "types") or bool(_types_of(op, anchor.text))
+        def settled(name: str, constraint: Constraint, count: int) -> Sequence[Type]:
+            if name in stated and name in operands and len(stated[name]) != count:
+                raise Malformed(f"{count} operands present, but expected {len(stated[name])}")
+            if name in stated or not count:
+                return stated.get(name, ())
+            if (inferred := constraint.infer(known)) is None:
+                raise Malformed(f"cannot infer the type of '{name}'")
+            return [inferred] * count
 
-    def _spell_property(self, name: str, op: Operation, p: Speller) -> str:
-        spec, value = self.definition.properties[name], op.properties[name]
-        if isinstance(spec, Keyword):
-            return spec.words[value]
-        if isinstance(spec, Flags) and isinstance(value, OpaqueAttr):
-            return value.text.removeprefix(spec.mnemonic)
-        return p(SymbolRefAttr(value.value) if name == "sym_name" and isinstance(value, StringAttr) else value)
+        if all_operands is None:
+            all_operands = [t for n, c in definition.operands.items() for t in settled(n, c, len(operands[n]))]
+        if all_results is None and not self.infers_results:
+            all_results = [t for n, c in definition.results.items() for t in settled(n, c, not c.variadic)]
+        return as_list(all_operands), as_list(all_results)
+
+    def _region(self, given: Any) -> RegionTemplate:
+        if isinstance(given, RegionTemplate):
+            return given
+        return RegionTemplate(given, implicit_terminator=bool(given and self.definition.implicit_terminator))
+
+    # Writing
+
+    def write(self, op: Operation, p: Speller) -> str | None:
+        """What follows the op's name, with gaps for names and regions. None if the format cannot say all of it."""
+        properties, attributes = self._dictionaries(op)
+        if attributes and ("attributes", "") not in self.format.keys:
+            return None
+        if self.infers_results and self.definition.infer_results(op) != list(op.result_types):
+            return None
+
+        def part(element: Element) -> Any:
+            if element.kind in ("attributes", "properties"):
+                return attributes if element.kind == "attributes" else properties
+            return self._part(op, element)
+
+        try:
+            return Writer(self.format, part, p).sequence(self.format.elements)
+        except CannotSay:
+            return None
+
+    def _dictionaries(self, op: Operation) -> tuple[DictionaryAttr, DictionaryAttr]:
+        """What `prop-dict` and `attr-dict` are left to say."""
+        rest = unstated_attributes(op, self.stated)
+        if ("properties", EVERY) not in self.format.keys:
+            return rest, rest
+        return rest.without(*op.attributes), rest.without(*op.properties)
+
+    def _part(self, op: Operation, element: Element) -> Any:
+        definition, name = self.definition, element.name
+        items: Sequence[Any]
+        match element.kind:
+            case "property":
+                return op.properties.get(name)
+            case "types" if element.arguments[0].kind == "result":
+                items = op.result_types
+                return items if name == EVERY else definition.result_part(name, items, op.properties)
+            case "types" | "operand":
+                items = op.operand_types if element.kind == "types" else [*map(name_gap, range(len(op.operands)))]
+                return items if name == EVERY else definition.operand_part(name, items, op.properties)
+            case "region":
+                items = [RegionText(index, is_empty=not region.blocks) for index, region in enumerate(op.regions)]
+                return items if name == EVERY else listed_part(definition.regions, name, items)
+        items = [name_gap(len(op.operands) + index) for index in range(len(op.successors))]
+        return items if name == EVERY else listed_part(definition.successors, name, items)
 
 
-def _types_of(op: Operation, name: str) -> tuple[Type, ...]:
-    definition = op.definition
-    if name in definition.operands:
-        return tuple(definition.group_operands(op.operand_types, op.properties)[name])
-    if name in definition.results:
-        return tuple(definition.group_results(op.result_types)[name])
-    return op.operand_types if name == "operands" else op.result_types
+def _listed(found: Found, kind: str, names: Sequence[str]) -> list[Any]:
+    """The regions or successors in order, with None for one that the text left out."""
+    if (kind, EVERY) in found:
+        return as_list(found[kind, EVERY])
+    groups = [as_list(found.get((kind, name[:-1]))) if name[-1] == "*" else [found.get((kind, name))] for name in names]
+    return [item for group in groups for item in group]
+
+
+def _inferred_results(op: Operation) -> list[Type]:
+    inferred = op.definition.infer_results(op)
+    if inferred is None:
+        raise op.error("failed to infer returned types")
+    return inferred
+
+
+def _inferred_for(template: OpTemplate) -> tuple[Type, ...]:
+    operands = tuple(map(Value, template.operand_types))
+    try:
+        return tuple(_inferred_results(Operation(template.definition, operands, (), template.properties)))
+    except VerifyError as error:
+        raise Malformed(error.message.partition(" op ")[2]) from None

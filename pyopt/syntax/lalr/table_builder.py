@@ -11,7 +11,7 @@ from lark.grammar import Rule
 from lark.lexer import Lexer
 from lark.parsers.lalr_analysis import Shift
 
-from pyopt.ir.diagnostics import Malformed
+from pyopt.ir.diagnostics import FaultyGrammar
 
 
 class _FedByScanner(Lexer):
@@ -25,10 +25,11 @@ class _FedByScanner(Lexer):
 
 
 def build_tables(grammar: str, starts: list[str]) -> dict[str, Any]:
+    """A conflict is an error: Lark would otherwise settle it in silence."""
     try:
-        parser = Lark(grammar, parser="lalr", lexer=_FedByScanner, start=starts)
+        parser = Lark(grammar, parser="lalr", lexer=_FedByScanner, start=starts, strict=True)
     except LarkError as error:
-        raise Malformed(f"the dialect's grammar is faulty: {error}") from error
+        raise FaultyGrammar(str(error).strip()) from None
     table = parser.parser.parser.parser.parse_table
     numbers = {rule: number for number, rule in enumerate(parser.rules)}
     terminals = {str(terminal.name): terminal for terminal in parser.terminals}

@@ -1,4 +1,4 @@
-"""Finds the grammars, and keeps their LALR tables in the user's cache folder between runs.
+"""Finds the grammars, and their LALR tables: in the wheel, or else in the user's cache folder.
 
 The cache is only ever a saving: a missing, damaged or unwritable entry just means building again.
 """
@@ -7,17 +7,19 @@ from __future__ import annotations
 
 import marshal
 import os
-import sys
 import zlib
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
-_FORMAT = 2
+_FORMAT = 3
+_MARSHAL_VERSION = 4
+"""Every supported Python reads it, so one wheel's tables serve them all."""
 _PACKAGE = os.path.abspath(os.path.join(__file__, "../../.."))
 
 TableData = dict[str, Any]
 """Lark's tables and rules as plain tuples and dictionaries."""
+_loaded: dict[bytes, TableData] = {}
 
 
 @cache
@@ -35,17 +37,27 @@ def cache_folder() -> str:
 
 
 def load_tables(grammar: str, starts: list[str]) -> TableData:
-    key = repr((_FORMAT, sys.version_info[:2], starts, grammar)).encode()
-    path = os.path.join(cache_folder(), f"{zlib.crc32(key):08x}-{len(key)}.lalr")
+    key = f"{_FORMAT} {starts}\n{grammar}".encode()
+    if key not in _loaded:
+        name = f"{zlib.crc32(key):08x}-{len(key)}.lalr"
+        path = os.path.join(cache_folder(), name)
+        data = _fetch(f"{_PACKAGE}/tables/{name}", key) or _fetch(path, key)
+        if data is None:
+            from pyopt.syntax.lalr.table_builder import build_tables  # Most of Lark is needed only here.
+
+            data = build_tables(grammar, starts)
+            _store(path, key + b"\0" + marshal.dumps(data, _MARSHAL_VERSION))
+        _loaded[key] = data
+    return _loaded[key]
+
+
+def _fetch(path: str, key: bytes) -> TableData | None:
     with suppress(OSError), open(path, "rb") as file:
         checksum, entry = file.read(4), file.read()
-        if checksum == zlib.crc32(entry).to_bytes(4) and entry.startswith(key):
-            return marshal.loads(entry[len(key) :])  # type: ignore[no-any-return]
-    from pyopt.syntax.lalr.table_builder import build_tables  # Most of Lark is needed only here.
-
-    data = build_tables(grammar, starts)
-    _store(path, key + marshal.dumps(data))
-    return data
+        if checksum == zlib.crc32(entry).to_bytes(4) and entry.startswith(key + b"\0"):
+            data: TableData = marshal.loads(entry[len(key) + 1 :])
+            return data
+    return None
 
 
 def _store(path: str, entry: bytes) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -34,6 +35,41 @@ def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.ASCII)
 
 
+@cache
+def _definitions(text: str) -> dict[str, str]:
+    """Each rule and terminal by name, and under "" Lark's own statements."""
+    found, name = {"": ""}, ""
+    for line in text.splitlines():
+        if head := compiled(r"\s*[?!]*(\w+)(?:\{[\w, ]*\})?(?:\.-?\d+)?\s*:").match(line):
+            name = head[1]
+            found[name] = line
+        elif line.lstrip().startswith("%"):
+            found[""] += line.partition("//")[0] + "\n"
+        elif line.strip() and not line.lstrip().startswith("//"):
+            found[name] += "\n" + line
+    return found
+
+
+def needed_by(rules: str, *grammars: str) -> str:
+    """The part of `grammars` that `rules` reach. A later grammar's rule hides an earlier one's of the same name."""
+    sources = [_definitions(text) for text in reversed(grammars)]
+    texts, seen = [rules], set()
+    for text in texts:
+        for name in compiled(r"\w+").findall(text):
+            if name not in seen:
+                seen.add(name)
+                texts += [source[name] for source in sources if name in source][:1]
+    return "\n".join([*[source[""] for source in sources], *texts[1:]])
+
+
+class Unexpected(Exception):
+    """`Table.parse_text` met, at `position`, something other than one of the terminals `expected`."""
+
+    def __init__(self, position: int, expected: list[str]) -> None:
+        self.position = position
+        self.expected = expected
+
+
 class Table:
     def __init__(self, text: str, starts: list[str], callbacks: Callbacks) -> None:
         data = load_tables(text, starts)
@@ -50,6 +86,37 @@ class Table:
     def begin(self, start: str) -> Any:
         """A fresh `ParserState`, to be fed tokens and then `END`."""
         return ParserState(self._configurations[start], None)  # type: ignore[arg-type]
+
+    def parse_text(self, text: str, start: str, convert: Callable[[str, int], Any] | None = None) -> Any:
+        """Read all of a text in a small language of its own. Rules see each token, or `convert(token, offset)`.
+
+        Of the terminals that the parser can take, the longest match wins, and a keyword before a pattern.
+        Whitespace that no terminal takes is skipped.
+        """
+        parser, position = self.begin(start), 0
+        stack = parser.state_stack
+        while position < len(text):
+            offered = [token for token in self._tokens_at(text, position, stack[-1]) if self.accepts(stack, token.type)]
+            if offered:
+                best = max(offered, key=lambda token: len(token.value))
+                parser.feed_token(Token(best.type, convert(best.value, position)) if convert else best)
+                position += len(best.value)
+            elif text[position].isspace():
+                position += 1
+            else:
+                break
+        if position < len(text) or not self.accepts(stack, "$END"):
+            terminals = [name for name in self.actions[stack[-1]] if name.isupper()]
+            raise Unexpected(position, [name for name in terminals if self.accepts(stack, name)])
+        return parser.feed_token(END, True)
+
+    def _tokens_at(self, text: str, position: int, state: int) -> list[Token]:
+        row = self.actions[state]
+        tokens = [token for word, token in self.literals.items() if text.startswith(word, position)]
+        for name, (pattern, _) in self.patterns.items():
+            if name in row and (match := compiled(pattern).match(text, position)):
+                tokens.append(Token(name, match[0]))
+        return tokens
 
     def accepts(self, stack: list[int], terminal: str) -> bool:
         """Whether the parser would take `terminal` next.

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from pyopt.ir.affine import AffineMapAttr, AffineSetAttr
 from pyopt.ir.attributes import UNIT, DictionaryAttr, DistinctAttr
+from pyopt.ir.blocks import Region
 from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned
 from pyopt.ir.locations import UNKNOWN_LOCATION, Location, NameLocation
 from pyopt.ir.opaque import Aliased, OpaqueAttr, OpaqueType
@@ -56,7 +57,14 @@ class Aliases:
         if self._debug_info:
             self._visit(op.location, early=False)
         is_generic = self._generic or (not op.definition.defined and op.carried is None)
-        if is_generic:
+        shown = op.definition.shown(op) if op.definition.shown and not is_generic and op.carried is None else None
+        if shown is not None:
+            for part in shown:
+                if isinstance(part, Region):
+                    self._regions(op, is_generic, (part,))
+                elif part.flags & MAY_HAVE_ALIAS:
+                    self._visit(part)
+        elif is_generic:
             self._regions(op, is_generic)
             self._types(op)
             self._attributes(op)
@@ -74,12 +82,12 @@ class Aliases:
         if (signature := op.properties.get("function_type")) is not None:
             self._visit(signature)
 
-    def _regions(self, op: Operation, is_generic: bool) -> None:
+    def _regions(self, op: Operation, is_generic: bool, regions: Sequence[Region] = ()) -> None:
         seen = self._signatures
         for binding in op.bindings if self._debug_info else ():
             if not isinstance(binding.origin, tuple):
                 self._visit(binding.location)
-        for region in op.regions:
+        for region in regions or op.regions:
             for position, block in enumerate(region.blocks):
                 for argument in block.arguments:
                     if argument.type.flags & MAY_HAVE_ALIAS and argument.type not in self._early:

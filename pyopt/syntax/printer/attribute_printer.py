@@ -23,6 +23,7 @@ class PrintOptions:
         self,
         *,
         generic: bool = False,
+        custom: bool = False,
         debug_info: bool = False,
         local_scope: bool = False,
         keep_names: bool = False,
@@ -31,6 +32,8 @@ class PrintOptions:
         elide_resources_above: int | None = None,
     ) -> None:
         self.generic = generic
+        self.custom = custom
+        """Write custom form even for a dialect that the input had only in generic form."""
         self.debug_info = debug_info
         self.local_scope = local_scope
         self.keep_names = keep_names
@@ -47,6 +50,7 @@ class AttributePrinter(Speller):
         self.use_aliases = use_aliases
         self.hex_above, self.elide_above = options.hex_above, options.elide_above
         self.packed_i1 = root.source.packed_i1 if root.source else True
+        self.llvm_release = (root.source and root.source.llvm_release) or (22 if options.custom else None)
         self._texts: dict[Interned, str] = {}
         self._resources: dict[Interned, str] = {}
         self._keys: set[str] = set()

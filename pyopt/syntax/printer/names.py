@@ -92,8 +92,11 @@ class Names:
         else:
             self._labels(region)
         for position, block in enumerate(region.blocks):
+            hinted = self._argument_hints(block) if position == 0 and block.arguments else ()
             for argument in block.arguments:
-                if position == 0:
+                if argument.index < len(hinted) and hinted[argument.index] and (plain or not argument.name):
+                    values[argument] = self._name(hinted[argument.index])
+                elif position == 0:
                     self._entry_argument(argument, is_carried)
                 else:
                     values[argument] = self._name(argument.name if self._keep else None)
@@ -112,6 +115,11 @@ class Names:
                     holders.append(op)
                 op = op.next
         return holders
+
+    def _argument_hints(self, block: Block) -> Sequence[str | None]:
+        op = block.parent_op
+        hints = op.definition.argument_hints if op and op.carried is None and not self._generic else None
+        return hints(block) if hints else ()
 
     def _labels(self, region: Region) -> None:
         taken = {block.name for block in region.blocks} if self._keep else set()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
+from pyopt.definitions.namespaces import Namespace
 from pyopt.ir.attributes import DictionaryAttr
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.diagnostics import PrintError, VerifyError
@@ -15,8 +16,8 @@ from pyopt.ir.signatures import signature_key
 from pyopt.ir.types import Type, spell_results
 from pyopt.ir.values import Argument, Value, type_of
 from pyopt.ir.verifier import verify
-from pyopt.syntax.formats.op_formats import format_of
-from pyopt.syntax.print_templates import PrintTemplate, carried_template, generic_template, spell_attributes
+from pyopt.syntax.formats.op_formats import op_format
+from pyopt.syntax.print_templates import PrintTemplate, carried_template, generic_template, pieces_of, spell_attributes
 from pyopt.syntax.printer.attribute_printer import AttributePrinter, PrintOptions
 from pyopt.syntax.printer.names import Names
 
@@ -178,11 +179,15 @@ class Printer:
                 write(f"{head}{''.join(line)}\n")
             else:
                 write(head)
-                if template is not None:
+                if op.definition.fits_operands and op.carried is None and not op.definition.fits_operands(op):
+                    self.generic(op)
+                elif template is not None:
                     self._fill_in(op, template)
                 elif op.definition.print:
                     write(self._short_name(op))
-                    op.definition.print(op, self)
+                    if op.definition.print(op, self) is False:
+                        self.out.pop()
+                        self.generic(op)
                 write(f" {self._trailing(op.location)}\n" if debug_info else "\n")
             op = op.next
 
@@ -202,12 +207,20 @@ class Printer:
                 )
             return carried_template(op, self.spell)
         # A property from a newer MLIR has no place in the custom form.
-        if not self._generic and op.properties.keys() <= definition.properties.keys() and definition.fits_syntax(op):
+        is_generic = self._generic or self._stays_generic(definition.dialect)
+        if not is_generic and op.properties.keys() <= definition.properties.keys() and definition.fits_syntax(op):
             if definition.print:
                 return None
-            if definition.syntax is not None:
-                return PrintTemplate(op, [self._short_name(op), *format_of(definition).pieces(op, self.spell)])
+            if definition.syntax is not None and (text := op_format(definition).write(op, self.spell)) is not None:
+                return PrintTemplate(op, pieces_of(self._short_name(op) + text))
         return generic_template(op, self.spell)
+
+    def _stays_generic(self, dialect: Namespace | None) -> bool:
+        """Whether `mlir-opt` lacks the dialect, and could read the input only because it was in generic form."""
+        source = self.spell.root.source
+        if dialect is None or not dialect.keeps_generic or self.options.custom or source is None:
+            return False
+        return bool(source.generic_dialects) and dialect.name not in source.custom_dialects
 
     def _short_name(self, op: Operation) -> str:
         dialect, _, rest = op.name.partition(".")
@@ -224,10 +237,15 @@ class Printer:
             if stretch.order:
                 stretch.parts[1::2] = [names[index] for index in stretch.order]
             text = "".join(stretch.parts)
-            self.write(text if op.carried is None else text.replace("\n", "\n" + self.indent))
-            if stretch.region is not None:
-                region, is_generic = op.regions[stretch.region], template.is_generic
-                self.region(region, empty_block=is_generic, terminator=is_generic or _says_more(op, region))
+            self.write(text.replace("\n", "\n" + self.indent))
+            if stretch.region is None:
+                continue
+            region, form, is_generic = op.regions[stretch.region.index], stretch.region.form, template.is_generic
+            if form == "a":
+                self.write(", ".join(map(self.argument, region.entry.arguments)))
+            else:
+                terminator = is_generic or _says_more(op, region)
+                self.region(region, entry_arguments=form == "r", empty_block=is_generic, terminator=terminator)
 
 
 def _says_more(op: Operation, region: Region) -> bool:

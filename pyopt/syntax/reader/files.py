@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from pyopt.ir import verifier
 from pyopt.ir.attributes import Attribute, TypeAttr
 from pyopt.ir.blocks import Block, Region
-from pyopt.ir.diagnostics import Diagnostic, ParseError
+from pyopt.ir.diagnostics import Diagnostic, ParseError, VerifyError
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.operations import Operation
 from pyopt.ir.source import Source
@@ -18,7 +18,7 @@ from pyopt.ir.types import Type
 from pyopt.syntax.attributes.file_scope import FileScope, current_file
 from pyopt.syntax.attributes.scanner import Scanner
 from pyopt.syntax.reader.ir_builder import IRBuilder
-from pyopt.syntax.reader.statement_parser import StatementParser
+from pyopt.syntax.reader.statement_parser import StatementParser, carry_hint
 
 _NOT_TEXT = {
     from_bytes(b"ML\xefR"): "this is MLIR bytecode, and pyopt reads only text; "
@@ -28,14 +28,20 @@ _NOT_TEXT = {
 }
 
 
-def parse(text: str | bytes, name: str = "<string>", *, verify: bool = True) -> Operation:
+def parse(
+    text: str | bytes, name: str = "<string>", *, verify: bool = True, carry_dialects: Collection[str] = ()
+) -> Operation:
     """Read and verify MLIR text, and return its module. `name` is the file name for locations."""
-    return read(Source(from_bytes(text) if isinstance(text, bytes) else text, name), verify=verify)
+    return read(
+        Source(from_bytes(text) if isinstance(text, bytes) else text, name),
+        verify=verify,
+        carry_dialects=carry_dialects,
+    )
 
 
-def parse_file(path: str | os.PathLike[str], *, verify: bool = True) -> Operation:
+def parse_file(path: str | os.PathLike[str], *, verify: bool = True, carry_dialects: Collection[str] = ()) -> Operation:
     with open(path, "rb") as file:
-        return parse(from_bytes(file.read()), os.fspath(path), verify=verify)
+        return parse(from_bytes(file.read()), os.fspath(path), verify=verify, carry_dialects=carry_dialects)
 
 
 def parse_attribute(text: str) -> Attribute:
@@ -72,13 +78,14 @@ def read(
     verify: bool = True,
     implicit_module: bool = True,
     allow_unregistered: bool = True,
+    carry_dialects: Collection[str] = (),
     memo: bool = True,
 ) -> Operation:
     """The root op: a lone top-level module, or else a new one around everything.
 
     Without `implicit_module` there must be exactly one top-level op, which is the root.
     """
-    scope = FileScope(source)
+    scope = FileScope(source, frozenset(carry_dialects) - {"builtin"})
     scanner = Scanner(scope)
     for signature, cause in _NOT_TEXT.items():
         if source.text.startswith(signature):
@@ -97,5 +104,15 @@ def read(
     elif not implicit_module:
         scanner.fail(f"source must contain a single top-level operation, found: {count}", -1)
     if verify:
-        verifier.verify(root)
+        verify_input(root)
     return root
+
+
+def verify_input(root: Operation) -> None:
+    """Verify what was just read, where a broken rule may only be one that another release does not have."""
+    try:
+        verifier.verify(root)
+    except VerifyError as error:
+        if error.diagnostic.op is not None:
+            error.diagnostic.hint = carry_hint(error.diagnostic.op.definition)
+        raise

@@ -9,7 +9,7 @@ from pyopt.definitions.registry import lookup
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.diagnostics import ParseError
 from pyopt.ir.locations import Location
-from pyopt.ir.operations import Operation
+from pyopt.ir.operations import Operation, clone_region
 from pyopt.ir.types import Type
 from pyopt.ir.values import Argument, OpResult, Value
 from pyopt.syntax.attributes.scanner import Scanner
@@ -187,6 +187,9 @@ class IRBuilder:
         names: list[str],
         bodies: Sequence[Statements],
     ) -> None:
+        if region_template.implied is not None:
+            _copy_implied(region_template.implied, region, op)
+            return
         mark = len(self.scopes.defined)
         statements = bodies[region_template.slot.index] if region_template.slot else []
         block = None
@@ -231,6 +234,15 @@ class IRBuilder:
         self.scopes.define(name, argument, offset)
         if location is not None:
             argument.origin = self.location(location, offset)
+
+
+def _copy_implied(prototype: Region, region: Region, op: Operation) -> None:
+    assert op.source is not None
+    for block in clone_region(prototype).take_blocks():
+        for argument in region.append(block).arguments:
+            argument.origin = op.given_location or (op.source, op.offset, "")
+    for inner in region.walk():
+        inner.locate_at(op)
 
 
 def _terminate(op: Operation, block: Block, operands: Sequence[Value]) -> None:

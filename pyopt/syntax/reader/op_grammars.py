@@ -2,85 +2,57 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from pyopt.definitions.dialects import Dialect
 from pyopt.definitions.ops import OpDef
-from pyopt.definitions.registry import lookup
+from pyopt.definitions.registry import find_dialect, lookup
 from pyopt.ir.attributes import Attribute, DictionaryAttr
 from pyopt.ir.diagnostics import Malformed, did_you_mean
+from pyopt.ir.interned import HAS_OPAQUE
+from pyopt.ir.opaque import OpaqueAttr
 from pyopt.ir.strings import unquote
 from pyopt.ir.types import Type
-from pyopt.syntax.attributes.numbers import read_signed
-from pyopt.syntax.formats.op_formats import format_of
+from pyopt.syntax.formats.op_formats import op_format
+from pyopt.syntax.formats.op_tables import CALLBACKS, START, table_for
 from pyopt.syntax.lalr.tables import Table, grammar
-from pyopt.syntax.op_templates import Label, OpTemplate, Parameter, RegionTemplate, Slot, function_type
+from pyopt.syntax.op_templates import Label, OpTemplate, RegionTemplate, Slot, function_type
 from pyopt.syntax.print_templates import BARE_PROPERTIES
-
-_CALLBACKS: dict[str, Any] = {
-    "argument": Parameter,
-    "annotated_type": lambda *parts: Parameter(None, *parts),
-    "bare_type": lambda type_: Parameter(None, type_),
-    "label": Label,
-    "signed": read_signed,
-}
 
 
 @cache
 def statement_table() -> Table:
     starts = ["head", "generic", "label", "alias", "metadata"]
-    return Table(grammar("tokens", "operations", "statements"), starts, _CALLBACKS)
+    return Table(grammar("tokens", "operations", "statements"), starts, CALLBACKS | {"label": Label})
 
 
 def has_syntax(definition: OpDef) -> bool:
     return definition.rule is not None or definition.syntax is not None
 
 
-class _DialectGrammar:
-    def __init__(self, dialect: Dialect) -> None:
-        self._rules: dict[str, str] = {}
-        self._keywords: dict[str, str] = {}
-        self.starts = {
-            op: op.rule or format_of(op).rule(self._define, self._keyword)
-            for op in (*dialect.ops.values(), *dialect.old_spellings.values())
-            if has_syntax(op)
-        }
-        text = "\n".join(
-            [
-                grammar("tokens", "operations"),
-                grammar(dialect.name) if dialect.grammar is None else dialect.grammar,
-                *[f'{name}: "{word}"' for word, name in self._keywords.items()],
-                *[f"{name}: {body}" for body, name in self._rules.items()],
-            ]
-        )
-        self.table = Table(text, sorted(set(self.starts.values())), _CALLBACKS)
-
-    def _define(self, body: str) -> str:
-        return self._rules.setdefault(body, f"format_{len(self._rules)}")
-
-    def _keyword(self, word: str) -> str:
-        """Lark would name the terminal for a word like `type` after the word, which may be taken."""
-        if word.upper() in ("TYPE", "ATTRIBUTE", "DICTIONARY", "LOCATION", "REGION"):
-            return self._keywords.setdefault(word, f"_KEYWORD_{len(self._keywords)}")
-        return '"' + word.replace("\\", "\\\\").replace('"', '\\"') + '"'
+@cache
+def custom_syntax(definition: OpDef) -> tuple[Table, Callable[[Any], OpTemplate]]:
+    """The table for an op that has a syntax, and what makes a template of what its rule `START` gives."""
+    if (parse := definition.parse) is not None:
+        table = table_for(definition.name, f"?{START}: {definition.rule}", [definition.dialect], {})
+        return table, lambda children: parse(*children)
+    format_ = op_format(definition)
+    return format_.table, format_.read
 
 
-_grammars: dict[Dialect, _DialectGrammar] = {}
+def unknown_property(template: OpTemplate) -> str | None:
+    """The name of a property that the op's definition lacks, or whose value is a record that could not be read."""
+    specs = template.definition.properties
+    for name, value in template.properties.items():
+        if name not in specs or (value.flags & HAS_OPAQUE and not specs[name].accepts(value) and _is_unread(value)):
+            return name
+    return None
 
 
-def custom_rule(definition: OpDef) -> tuple[Table, str]:
-    """The table and start rule for the custom syntax of an op that has one."""
-    dialect = definition.dialect
-    assert dialect is not None
-    if dialect not in _grammars or definition not in _grammars[dialect].starts:
-        _grammars[dialect] = _DialectGrammar(dialect)
-    return _grammars[dialect].table, _grammars[dialect].starts[definition]
-
-
-def custom_template(definition: OpDef, children: list[Any]) -> OpTemplate:
-    template: OpTemplate = definition.parse(*children) if definition.parse else format_of(definition).read(children)
-    return template
+def _is_unread(value: Attribute) -> bool:
+    dialects = [find_dialect(part.dialect) for part in value.walk(HAS_OPAQUE) if type(part) is OpaqueAttr]
+    return any(dialect and dialect.records for dialect in dialects)
 
 
 def suggestion(definition: OpDef) -> str:

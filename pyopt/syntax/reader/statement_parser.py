@@ -11,13 +11,15 @@ from typing import Any
 
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.registry import find_dialect, lookup
-from pyopt.ir.diagnostics import Malformed, did_you_mean
+from pyopt.ir.diagnostics import Diagnostic, Malformed, Misfit, ParseError, did_you_mean
 from pyopt.ir.limits import MAX_REGION_DEPTH, MAX_RESULTS
 from pyopt.ir.locations import Location
 from pyopt.syntax.attributes.numbers import read_integer
-from pyopt.syntax.attributes.scanner import Scanner, skip_space
+from pyopt.syntax.attributes.scanner import SPACE, Scanner, skip_space
 from pyopt.syntax.carried import boundaries
 from pyopt.syntax.carried.boundaries import IN_CARRIED
+from pyopt.syntax.formats.op_tables import START
+from pyopt.syntax.lalr.tables import compiled
 from pyopt.syntax.op_templates import Label, LaterLocation, OpTemplate, Slot, naming_problem
 from pyopt.syntax.reader import op_grammars
 from pyopt.syntax.reader.metadata import read_alias, read_metadata
@@ -35,12 +37,16 @@ class _Unfinished:
 
     def __init__(self, regions_read: dict[int, tuple[int, Statements]]) -> None:
         self.names: list[str] = []
+        self.slots: list[Slot] = []
         self.braces: list[int] = []
         """For each region, the offsets just after its opening brace and at its closing one."""
         self.bodies: list[Statements] = []
         self.regions_read = regions_read
         """Those that were read before the memo missed: by where each opens, where it closes and its statements."""
         self.opening: Opening
+        self.name_offset = 0
+        self.failed_inside = False
+        """Whether the error under way is of an op in one of its regions."""
 
 
 class StatementParser:
@@ -144,7 +150,8 @@ class StatementParser:
 
     def _value(self, token: str) -> Slot:
         self.current.names.append(token[1:])
-        return Slot(len(self.current.names) - 1)
+        self.current.slots.append(Slot(len(self.current.names) - 1, token[1:]))
+        return self.current.slots[-1]
 
     def _region_phrase(self) -> Slot | None:
         return self._read_region() if self.text.startswith("{", self.scanner.position) else None
@@ -152,7 +159,11 @@ class StatementParser:
     def _read_region(self) -> Slot:
         current, scanner, start = self.current, self.scanner, self.scanner.position
         if start not in current.regions_read:
-            statements = self._region(current.opening.inside, start)
+            try:
+                statements = self._region(current.opening.inside, start)
+            except ParseError as error:
+                current.failed_inside = True
+                raise ParseError(error.diagnostic) from None
             current.regions_read[start] = scanner.position, statements
         end, statements = current.regions_read[start]
         current.braces += (start + 1, end)
@@ -167,7 +178,7 @@ class StatementParser:
         if self.text[start] == "^" and self.depth:
             entry = scanner.parse(op_grammars.statement_table(), "label")
         else:
-            entry = self._operation(memo.dialect)
+            entry = self._operation(memo)
         self.current = outer
         if self.use_memo:
             self._remember(memo, entry, current, start, scanner.previous_end)
@@ -188,22 +199,22 @@ class StatementParser:
             shapes.append(shape + "\n".join(pieces[::2]))
             shape = shapes[-1] + "\r"
         # A `%name` inside a string was blanked, but is no value.
-        if names == read.names:
+        if names == read.names and not any(slot.was_named for slot in read.slots):
             for opening_shape in shapes[:-1]:
                 memo.remember(opening_shape, read.opening)
             memo.remember(shapes[-1], entry)
 
-    def _operation(self, dialect: str) -> OpTemplate:
+    def _operation(self, memo: Memo) -> OpTemplate:
         scanner, start = self.scanner, self.scanner.position
         results, name = scanner.parse(op_grammars.statement_table(), "head", expected="operation name in quotes")
-        name_offset = scanner.previous_end - len(name)
+        name_offset = self.current.name_offset = scanner.previous_end - len(name)
         try:
             groups = tuple([read_integer(count or "1") for _, count in results or ()])
             if 0 in groups:
                 raise Malformed("expected named operation to have at least 1 result")
             if sum(groups) > MAX_RESULTS:
                 raise Malformed(f"an op may have at most {MAX_RESULTS} results")
-            template = self._template(name, dialect, sum(groups), start)
+            template = self._template(name, memo, sum(groups), start)
         except Malformed as problem:
             scanner.fail(str(problem), name_offset)
         if template.late_results is None and (mismatch := naming_problem(sum(groups), len(template.result_types))):
@@ -213,31 +224,84 @@ class StatementParser:
         template.is_plain = is_simple and groups in ((), (1,))
         return template
 
-    def _template(self, name: str, dialect: str, result_count: int, start: int) -> OpTemplate:
-        scanner, current = self.scanner, self.current
-        if name[0] == '"':
-            definition = op_grammars.generic_definition(name)
-            self._check_registered(definition)
-            current.opening = Opening(self.memo_for(dialect), is_carried=False)
-            return op_grammars.generic_template(definition, scanner.parse(op_grammars.statement_table(), "generic"))
-        definition = _custom_definition(name, dialect)
+    def _template(self, name: str, memo: Memo, result_count: int, start: int) -> OpTemplate:
+        is_generic = name[0] == '"'
+        definition = op_grammars.generic_definition(name) if is_generic else _custom_definition(name, memo.dialect)
         self._check_registered(definition)
-        if op_grammars.has_syntax(definition):
-            current.opening = Opening(self.memo_for(definition.default_dialect), is_carried=False)
-            children = scanner.parse(*op_grammars.custom_rule(definition))
+        dialect, source = definition.dialect, self.scanner.source
+        if dialect and dialect.keeps_generic:
+            (source.generic_dialects if is_generic else source.custom_dialects).add(dialect.name)
+        if dialect and dialect.name in self.scanner.scope.carried_dialects:
+            definition = definition.stand_in()
+        if is_generic:
+            return self._generic(definition, memo, start)
+        is_strict = definition.defined and dialect is not None and dialect.complete
+        if is_strict:
+            return self._custom(definition)
+        if definition.defined or op_grammars.has_syntax(definition):
+            return self._custom_or_carried(definition, name, memo, result_count, start)
+        return self._carried(definition, name, memo, result_count, start)
+
+    def _generic(self, definition: OpDef, memo: Memo, start: int) -> OpTemplate:
+        self.current.opening = Opening(memo, is_carried=False)
+        children = self.scanner.parse(op_grammars.statement_table(), "generic")
+        template = op_grammars.generic_template(definition, children)
+        may_differ = definition.defined and definition.dialect is not None and not definition.dialect.complete
+        if may_differ and (name := op_grammars.unknown_property(template)):
+            cause = Diagnostic("error", f"cannot read its property '{name}'", source=self.scanner.source, offset=start)
+            self.scanner.scope.warn_once(definition.name, "is left as it is", cause)
+            return op_grammars.generic_template(definition.stand_in(), children)
+        return template
+
+    def _custom(self, definition: OpDef) -> OpTemplate:
+        scanner, name_offset = self.scanner, self.current.name_offset
+        if not op_grammars.has_syntax(definition):
+            scanner.fail(f"custom op '{definition.name}' has no custom assembly form", name_offset, Misfit)
+        self.current.opening = Opening(self.memo_for(definition.default_dialect), is_carried=False)
+        table, read = op_grammars.custom_syntax(definition)
+        children = scanner.parse(table, START)
+        try:
+            return read(children)
+        except Malformed as problem:
+            scanner.refuse(type(problem)(f"custom op '{definition.name}' {problem}"), name_offset)
+
+    def _custom_or_carried(self, definition: OpDef, name: str, memo: Memo, result_count: int, start: int) -> OpTemplate:
+        """Dialects change, so text that does not fit a definition is carried. Text that breaks its rules is not."""
+        scanner, current = self.scanner, self.current
+        name_end, names = scanner.previous_end, len(current.names)
+        try:
+            template = self._custom(definition)
+            if not self._statement_ends(memo):
+                scanner.fail("expected the end of the op", kind=Misfit)
+            return template
+        except Misfit as misfit:
+            scanner.advance_to(name_end)
+            del current.names[names:], current.braces[:], current.bodies[:]
             try:
-                return op_grammars.custom_template(definition, children)
-            except Malformed as problem:
-                raise Malformed(f"custom op '{definition.name}' {problem}") from None
-        if definition.defined:
-            raise Malformed(f"custom op '{definition.name}' has no custom assembly form")
+                template = self._carried(definition.stand_in(), name, memo, result_count, start)
+            except ParseError:
+                raise misfit from None
+            cause = Diagnostic("error", misfit.message, source=scanner.source, offset=current.name_offset)
+            scanner.scope.warn_once(definition.name, "is carried as text", cause)
+            return template
+        except ParseError as error:
+            if error.diagnostic.hint is None and not current.failed_inside:
+                error.diagnostic.hint = carry_hint(definition)
+            raise
+
+    def _statement_ends(self, memo: Memo) -> bool:
+        """A word on a new line is taken for an op, even a misspelt one, unless it is given a value."""
+        text, end = self.text, self.scanner.previous_end
+        what_follows = compiled(rf"{SPACE}loc\s*+\(|[ \t]*+\n\s*+\w++(?!\s*+[=,])").match
+        return bool(memo.next_statement(text, end) or what_follows(text, end))
+
+    def _carried(self, definition: OpDef, name: str, memo: Memo, result_count: int, start: int) -> OpTemplate:
         from pyopt.syntax.carried.op_reader import CarriedReader  # Many files have no carried op.
 
-        current.opening = Opening(self.memo_for(IN_CARRIED), is_carried=True)
+        self.current.opening = Opening(self.memo_for(IN_CARRIED), is_carried=True)
         indent = start - self.text.rfind("\n", max(start - MAX_LINE, 0), start) - 1
-        return CarriedReader(scanner, dialect == IN_CARRIED, self._read_region).read(
-            definition, name, result_count, indent
-        )
+        reader = CarriedReader(self.scanner, memo.dialect == IN_CARRIED, self._read_region)
+        return reader.read(definition, name, result_count, indent)
 
     def _check_registered(self, definition: OpDef) -> None:
         if not self.allow_unregistered and definition.dialect is None:
@@ -245,6 +309,13 @@ class StatementParser:
                 f"operation '{definition.name}' being parsed with an unregistered dialect. "
                 "If this is intended, please use -allow-unregistered-dialect"
             )
+
+
+def carry_hint(definition: OpDef) -> str | None:
+    dialect = definition.dialect
+    if dialect is None or dialect.name == "builtin" or not definition.defined:
+        return None
+    return f"if this is valid in your release, --carry-dialects={dialect.name} turns pyopt's definitions of it off"
 
 
 def _custom_definition(name: str, default_dialect: str) -> OpDef:
