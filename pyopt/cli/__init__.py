@@ -1,5 +1,6 @@
 """The command."""
 
+import atexit
 import gc
 import os
 import signal
@@ -7,24 +8,46 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
+_INTERRUPTED = 128 + signal.SIGINT
+
 
 def main() -> NoReturn:
     """Run as a process. The collector and the teardown at exit are skipped: both are slow on a large module."""
+    _on_stop(lambda number, frame: os._exit(_INTERRUPTED))  # There is nothing to clean up yet.
     gc.disable()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As from `timeout`: clean up as after Ctrl-C.
+    from pyopt.cli.command import run
+
+    code = 1
+    atexit.register(lambda: _leave(code))  # It runs after the handlers that plugins register.
+    try:
+        _on_stop(signal.default_int_handler)
+        code = run(sys.argv[1:])
+        _on_stop(signal.SIG_DFL)
+    except KeyboardInterrupt:
+        _on_stop(signal.SIG_DFL)
+        code = _INTERRUPTED
+    except BrokenPipeError:
+        _end_by_closed_pipe()
+    sys.exit(code)
+
+
+def _on_stop(handler: "signal._HANDLER") -> None:
+    """Treat `timeout` and a hang-up as Ctrl-C. What the caller ignores, as `nohup` does, stays ignored."""
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number is not None and signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, handler)
+
+
+def _end_by_closed_pipe() -> None:
+    """Quietly, as other filters do, but only now that the scratch files are gone."""
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    try:
-        from pyopt.cli.command import run
+        signal.raise_signal(signal.SIGPIPE)
 
-        code = run(sys.argv[1:])
-    except KeyboardInterrupt:
-        code = 128 + signal.SIGINT
-    if any(name.startswith("_pyopt_plugin") or name == "importlib.metadata" for name in sys.modules):
-        import atexit
 
-        atexit._run_exitfuncs()  # A plugin may have left some.
+def _leave(code: int) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, AttributeError):
+        with suppress(OSError, ValueError, AttributeError):
             stream.flush()
     os._exit(code)

@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 import click
 
-from pyopt.cli.flags import BARE_VALUES, OPTIONS, SHORT_NAMES
+from pyopt.cli.settings import FLAGS, SHORT_NAMES
 from pyopt.ir.diagnostics import did_you_mean
-from pyopt.pipeline.option_syntax import boolean
+from pyopt.pipeline.booleans import boolean
 from pyopt.pipeline.plugins import load_installed_plugins, load_plugin
 from pyopt.pipeline.registry import pass_names
 
-_BY_NAME = {option.opts[0].lstrip("-"): option for option in OPTIONS if option.name != "passes"}
+_NEED_PLUGINS = ("help", "help-hidden", "show-dialects", "run-reproducer")
 _NOT_IN_TESTS = ("o", "emit-filecheck", "diff", "mlir-timing", "mlir-pass-statistics")
 
 
-class Flag(NamedTuple):
+class Mention(NamedTuple):
+    """A flag on the command line."""
+
     name: str
     value: str | None
     words: list[str]
@@ -27,7 +29,7 @@ class Flag(NamedTuple):
 
 class CommandLine:
     def __init__(self, words: Sequence[str]) -> None:
-        self.flags: list[Flag] = []
+        self.mentions: list[Mention] = []
         self.files: list[str] = []
         remaining = _expand_files(words, 0)
         for word in remaining:
@@ -36,29 +38,32 @@ class CommandLine:
             elif word == "-" or not word.startswith("-"):
                 self.files.append(word)
             else:
-                self.flags.append(_flag(word, remaining))
+                self.mentions.append(_mention(word, remaining))
 
     @property
     def test_flags(self) -> list[str]:
-        return [word for flag in self.flags if flag.name not in _NOT_IN_TESTS for word in flag.words]
+        return [word for mention in self.mentions if mention.name not in _NOT_IN_TESTS for word in mention.words]
 
     def load_plugins(self) -> None:
         """Installed ones are looked for only if a flag could be about passes, since that takes time."""
-        if any(flag.name not in _BY_NAME or "pass" in flag.name or flag.name in _LISTINGS for flag in self.flags):
+        names = [mention.name for mention in self.mentions]
+        if any(name not in FLAGS or "pass" in name or name in _NEED_PLUGINS for name in names):
             load_installed_plugins()
-        for flag in self.flags:
-            if flag.name == "load-pass-plugin" and flag.value is not None:
-                load_plugin(flag.value)
+        for mention in self.mentions:
+            if mention.name == "load-pass-plugin" and mention.value is not None:
+                load_plugin(mention.value)
+
+    def passes(self) -> list[tuple[str, str]]:
+        """The name and options of each flag that is not one of pyopt's own, and so must be a pass."""
+        return [_pass(mention) for mention in self.mentions if mention.name not in FLAGS]
 
     def for_click(self) -> list[str]:
         if len(self.files) > 1:
             raise click.UsageError(
                 f"Too many positional arguments specified! One input is read: {shlex.join(self.files)}"
             )
-        return [*[word for flag in self.flags for word in _click_words(flag)], "--", *self.files]
-
-
-_LISTINGS = ("help", "help-hidden", "show-dialects", "run-reproducer")
+        own = [mention for mention in self.mentions if mention.name in FLAGS]
+        return [*[word for mention in own for word in _click_words(mention)], "--", *self.files]
 
 
 def _expand_files(words: Sequence[str], depth: int) -> Iterator[str]:
@@ -77,30 +82,33 @@ def _expand_files(words: Sequence[str], depth: int) -> Iterator[str]:
             yield from _expand_files(inner, depth + 1)
 
 
-def _flag(word: str, remaining: Iterator[str]) -> Flag:
+def _mention(word: str, remaining: Iterator[str]) -> Mention:
     name, equals, value = word.removeprefix("-").removeprefix("-").partition("=")
     name = SHORT_NAMES.get(name, name)
-    option = _BY_NAME.get(name)
-    if equals or option is None or option.type is click.BOOL or name in BARE_VALUES:
-        return Flag(name, value if equals else None, [word])
+    flag = FLAGS.get(name)
+    if equals or flag is None or flag.is_boolean or flag.bare is not None:
+        return Mention(name, value if equals else None, [word])
     following = next(remaining, None)
-    return Flag(name, following, [word, following or ""])
+    return Mention(name, following, [word, following or ""])
 
 
-def _click_words(flag: Flag) -> list[str]:
-    name, value, option = flag.name, flag.value, _BY_NAME.get(flag.name)
-    if option is None:
-        if name not in pass_names():
-            hint = did_you_mean(f"--{name}", [f"--{known}" for known in (*pass_names(), *_BY_NAME)])
-            message = f"Unknown command line argument '{flag.words[0]}'.  Try: 'pyopt --help'"
-            raise click.UsageError(message + hint.replace("; did", "\npyopt: Did"))
-        return ["--passes", f"{name}={value or ''}"]
-    if option.type is click.BOOL:
+def _pass(mention: Mention) -> tuple[str, str]:
+    if mention.name not in pass_names():
+        hint = did_you_mean(f"--{mention.name}", [f"--{known}" for known in (*pass_names(), *FLAGS)])
+        message = f"Unknown command line argument '{mention.words[0]}'.  Try: 'pyopt --help'"
+        raise click.UsageError(message + hint.replace("; did", "\npyopt: Did"))
+    return mention.name, mention.value or ""
+
+
+def _click_words(mention: Mention) -> list[str]:
+    flag, value = FLAGS[mention.name], mention.value
+    if flag.is_boolean:
         try:
-            value = str(boolean(value or "", name))
+            value = str(boolean(value or "", flag.name))
         except ValueError as problem:
             raise click.UsageError(str(problem)) from None
-    value = value or BARE_VALUES.get(name, value)
+    if not value and flag.bare is not None:
+        value = flag.bare
     if value is None:
-        raise click.UsageError(f"for the --{name} option: requires a value!")
-    return [option.opts[0], value]
+        raise click.UsageError(f"for the --{flag.name} option: requires a value!")
+    return [flag.spelling, value]

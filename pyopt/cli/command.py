@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from pyopt.cli.arguments import CommandLine
-from pyopt.cli.flags import OPTIONS, Settings
+from pyopt.cli.console import write_error
+from pyopt.cli.flags import PATH
+from pyopt.cli.settings import COMPLETION_VARIABLE, FLAGS, ListingFlags, Settings
 from pyopt.ir.diagnostics import PyoptError
 from pyopt.pipeline.registry import pass_names
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
-
-COMPLETION_VARIABLE = "_PYOPT_COMPLETE"
-_LISTINGS = ("help", "help_hidden", "version", "list_passes", "show_dialects", "completion")
 
 
 class _Command(click.Command):
@@ -27,47 +25,49 @@ class _Command(click.Command):
         if ctx.resilient_parsing:  # Completion must not run the code of a plugin that a half-typed line names.
             return super().parse_args(ctx, ["--", *line.files])
         line.load_plugins()
-        ctx.meta["test_flags"] = line.test_flags
-        return super().parse_args(ctx, line.for_click())
+        passes = line.passes()
+        rest = super().parse_args(ctx, line.for_click())
+        ctx.obj = Settings(ctx.params, passes, line.test_flags)
+        return rest
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         from click.shell_completion import CompletionItem
 
-        flags = [
-            *[option.opts[0] for option in OPTIONS if option.name != "passes"],
-            *[f"--{name}" for name in pass_names()],
-        ]
         if not incomplete.startswith("-"):
             return [CompletionItem(incomplete, type="file")]
+        flags = [*[flag.spelling for flag in FLAGS.values()], *[f"--{name}" for name in pass_names()]]
         return [CompletionItem(flag) for flag in sorted(flags) if flag.startswith(incomplete)]
-
-
-def _main(**values: Any) -> int:
-    context = click.get_current_context()
-    if wanted := next((name for name in _LISTINGS if values[name]), None):
-        from pyopt.cli import listings
-
-        click.echo(getattr(listings, wanted)(context))
-        return 0
-    from pyopt.cli.session import Session
-
-    return Session(Settings(**values, test_flags=context.meta["test_flags"])).run()
 
 
 COMMAND = _Command(
     "pyopt",
-    callback=_main,
-    params=[click.Argument(["input"], default="-", type=click.Path(readable=False)), *OPTIONS],
+    params=[click.Argument(["input_path"], default="-", type=PATH), *[flag.option() for flag in FLAGS.values()]],
     add_help_option=False,
 )
 
 
+def _run(words: Sequence[str]) -> int:
+    if os.environ.get(COMPLETION_VARIABLE):
+        COMMAND.main(words, "pyopt", COMPLETION_VARIABLE)
+    context = COMMAND.make_context("pyopt", list(words))
+    settings: Settings = context.obj
+    if wanted := settings.given(ListingFlags.flags()):
+        from pyopt.cli import listings
+
+        click.echo(getattr(listings, wanted[-1].field)(context))
+        return 0
+    from pyopt.cli.session import Session
+
+    settings.check()
+    return Session(settings).run()
+
+
 def run(words: Sequence[str]) -> int:
-    """Returns the exit code: 0, or 1 for every failure."""
+    """Returns the exit code: 0, or 1 for every failure. An interrupt and a closed pipe are raised."""
     try:
-        return int(COMMAND.main(words, "pyopt", COMPLETION_VARIABLE, standalone_mode=False))
-    except click.Abort:
-        raise KeyboardInterrupt from None
+        return _run(words)
+    except BrokenPipeError:
+        raise
     except SystemExit as stop:  # From shell completion, or a plugin.
         return int(bool(stop.code))
     except click.ClickException as problem:
@@ -77,8 +77,10 @@ def run(words: Sequence[str]) -> int:
     except MemoryError:
         message = "pyopt: error: out of memory"
     except Exception as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):  # Python 3.11 wraps one that comes as a class is made.
+            raise error.__cause__ from None
         message = _describe_crash(error)
-    print(message, file=sys.stderr)
+    write_error(f"{message}\n")
     return 1
 
 

@@ -6,11 +6,25 @@ import os
 import sys
 import threading
 import time
+from contextlib import suppress
 
 from pyopt.ir.strings import to_bytes
 
 _QUIET_SECONDS = 1.0
 _CLEAR_LINE = "\r\x1b[K"
+
+
+def write_error(text: str) -> None:
+    """A pipe whose reader has left ends the run. A standard error that is otherwise unusable loses only the text."""
+    try:
+        if sys.stderr:
+            sys.stderr.flush()
+            sys.stderr.buffer.write(to_bytes(text))
+            sys.stderr.flush()
+    except BrokenPipeError:
+        raise
+    except OSError:
+        pass
 
 
 class Console:
@@ -35,16 +49,16 @@ class Console:
         self.write("")
 
     def _put(self, text: str) -> None:
-        if sys.stderr and (text or self._is_shown):
-            sys.stderr.flush()
-            sys.stderr.buffer.write(to_bytes(_CLEAR_LINE * self._is_shown + text))
-            sys.stderr.flush()
+        if self._is_shown:
+            text = _CLEAR_LINE + text
+        if text:
+            write_error(text)
 
     def _tick(self) -> None:
         start = time.monotonic()
         time.sleep(_QUIET_SECONDS)
         while True:
-            with self._lock:
+            with self._lock, suppress(OSError):  # The terminal may have hung up.
                 if self.status is not None:
                     line = f"pyopt: {self.status} ({time.monotonic() - start:.0f} s)"
                     self._put(line[: (os.get_terminal_size(2).columns or 80) - 1])

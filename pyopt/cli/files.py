@@ -8,11 +8,14 @@ import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from typing import BinaryIO, Self
 
 from pyopt.ir.diagnostics import Diagnostic, emit
 from pyopt.ir.source import Source
 from pyopt.ir.strings import from_bytes, to_bytes
+
+Pieces = Iterable[str | bytes | memoryview]
+"""Output, as text or as binary data."""
 
 
 class FileError(Exception):
@@ -20,9 +23,13 @@ class FileError(Exception):
 
 
 def read_input(path: str) -> Source:
+    return Source(from_bytes(_read_bytes(path)), "<stdin>" if path == "-" else path)
+
+
+def _read_bytes(path: str) -> bytes:
     try:
         with open(0 if path == "-" else path, "rb") as file:
-            return Source(from_bytes(file.read()), "<stdin>" if path == "-" else path)
+            return file.read()
     except OSError as error:
         raise FileError(f"cannot open input file '{path}': {error.strerror}") from None
 
@@ -41,40 +48,66 @@ def split(whole: Source, marker: str | None) -> Iterator[Source]:
 
 
 class Output:
-    """A regular file is written under another name, and renamed at `commit`. A device or pipe is written directly."""
+    """A regular file is written under another name, and renamed at `commit`. A device or pipe is written directly.
+
+    It is open inside a `with` block, which removes whatever was not committed, however it is left.
+    """
 
     def __init__(self, path: str) -> None:
         self.path = path
         self._scratch: str | None = None
-        with self._errors("open"):
-            self._file = self._open()
+
+    def __enter__(self) -> Self:
+        try:
+            with self._errors("open"):
+                self._file = self._open()
+        except BaseException:
+            self._remove_scratch()
+            raise
+        return self
+
+    def __exit__(self, *problem: object) -> None:
+        self._remove_scratch()
+        with suppress(OSError):
+            self._file.close()
+
+    def _remove_scratch(self) -> None:
+        if self._scratch:
+            with suppress(OSError):
+                os.unlink(self._scratch)
 
     def _open(self) -> BinaryIO:
         if self.path == "-":
             return open(1, "wb", closefd=False)
         exists = os.path.exists(self.path)
-        if (exists and not os.path.isfile(self.path)) or self.path.startswith(("/dev/fd/", "/dev/std")):
+        names_folder = os.path.basename(self.path) in ("", ".", "..")  # Opening it gives the system's reason.
+        if names_folder or (exists and not os.path.isfile(self.path)) or self.path.startswith(("/dev/fd/", "/dev/std")):
             return open(self.path, "ab")
         if exists and not os.access(self.path, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
         self._target = os.path.realpath(self.path)
-        scratch = os.path.join(os.path.dirname(self._target), f".pyopt-{os.urandom(6).hex()}")
-        file = open(scratch, "xb")  # noqa: SIM115
-        self._scratch = scratch
+        self._scratch = os.path.join(os.path.dirname(self._target), f".pyopt-{os.urandom(6).hex()}")
+        file = open(self._scratch, "xb")  # noqa: SIM115
         if exists:
-            os.chmod(scratch, stat.S_IMODE(os.stat(self._target).st_mode))
+            os.chmod(self._scratch, stat.S_IMODE(os.stat(self._target).st_mode))
         return file
 
     @contextmanager
     def _errors(self, verb: str) -> Iterator[None]:
         try:
             yield
+        except BrokenPipeError:
+            raise
         except OSError as error:
             raise FileError(f"cannot {verb} output file '{self.path}': {error.strerror}") from None
 
-    def write(self, texts: Iterable[str]) -> None:
+    @property
+    def is_terminal(self) -> bool:
+        return self._file.isatty()
+
+    def write(self, pieces: Pieces) -> None:
         with self._errors("write"):
-            self._file.writelines(map(to_bytes, texts))
+            self._file.writelines(to_bytes(piece) if isinstance(piece, str) else piece for piece in pieces)
             self._file.flush()
 
     def commit(self) -> None:
@@ -82,11 +115,3 @@ class Output:
             self._file.close()
             if self._scratch:
                 os.replace(self._scratch, self._target)
-
-    def discard(self) -> None:
-        """Clean up, after `commit` or in place of it."""
-        with suppress(OSError):
-            self._file.close()
-        if self._scratch:
-            with suppress(OSError):
-                os.unlink(self._scratch)

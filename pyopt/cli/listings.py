@@ -8,8 +8,7 @@ from collections.abc import Iterator
 import click
 from click.shell_completion import get_completion_class
 
-from pyopt.cli.command import COMPLETION_VARIABLE
-from pyopt.cli.flags import OPTIONS
+from pyopt.cli.settings import COMPLETION_VARIABLE, FLAGS
 from pyopt.definitions.registry import dialect_names
 from pyopt.pipeline.options import options_of, spell_value
 from pyopt.pipeline.passes import Pass
@@ -39,11 +38,9 @@ def help(context: click.Context, *, hidden: bool = False) -> str:
     out.write_usage("pyopt", "[INPUT] [FLAGS] [PASSES]")
     out.write_paragraph()
     out.write_text("Reads MLIR text in any dialect, runs passes in the order of their flags, and writes MLIR text.")
-    shown = [option for option in OPTIONS if (hidden or not option.hidden) and option.name != "passes"]
+    shown = [flag for flag in FLAGS.values() if hidden or flag.help]
     with out.section("Flags, with one dash or two"):
-        out.write_dl(
-            [(f"{option.opts[0]} {option.metavar}".strip(), option.help or "") for option in shown], col_max=40
-        )
+        out.write_dl([(f"{flag.spelling} {flag.metavar}".strip(), flag.help or "") for flag in shown], col_max=40)
     with out.section("Passes, with options as in --canonicalize='max-iterations=1 top-down=false'"):
         out.write_dl(
             [row for kind in _passes() for row in _pass_rows(kind, with_options=kind.name not in BUNDLED)], col_max=40

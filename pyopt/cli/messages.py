@@ -33,6 +33,8 @@ def describe(diagnostic: Diagnostic, *, colour: bool = False, show_op: bool = Fa
     for note in diagnostic.notes:
         same_place = note.position is position and note.op is None
         text += heading(place or position, "note", note.message) if same_place else describe(note, colour=colour)
+    if diagnostic.hint:
+        text += heading(place or position, "note", diagnostic.hint)
     return text
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from pyopt.cli.console import Console
 from pyopt.cli.files import Output
-from pyopt.cli.flags import Settings
+from pyopt.cli.flags import comma_separated
+from pyopt.cli.settings import Settings
 from pyopt.ir.diagnostics import PassError, did_you_mean
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import quote, unquote
@@ -26,7 +27,7 @@ class Runner(Observer):
         self.settings = settings
         self.console = console
         self.pipeline = _pipeline(settings)
-        self.observers: list[Observer] = [self, *_viewers(settings, console)]
+        self.observers: list[Observer] = [self, *settings.watch_passes(console), *_viewers(settings, console)]
         self.reports: list[Callable[[], str]] = []
         self.begin: Callable[[str], None] = lambda phase: None
         """Tells `--mlir-timing` of the phases other than passes."""
@@ -72,12 +73,11 @@ class Runner(Observer):
             "disable_threading": "true",
             "verify_each": verify_each,
         }
-        output = Output(path)
         try:
-            output.write(render(root, PrintOptions(debug_info=True)))
-            output.commit()
+            with Output(path) as output:
+                output.write(render(root, PrintOptions(debug_info=True)))
+                output.commit()
         finally:
-            output.discard()
             del stored[_REPRODUCER]
 
 
@@ -90,12 +90,11 @@ def _pipeline(settings: Settings) -> Pipeline:
         if settings.passes:
             raise PassError("'-pass-pipeline' option can't be used with individual pass options")
         return parse_pipeline(settings.pass_pipeline)
-    flags = [flag.partition("=") for flag in settings.passes]
-    return Pipeline(*[make_pass(kind, options) for name, _, options in flags if (kind := find_pass(name))])
+    return Pipeline(*[make_pass(kind, options) for name, options in settings.passes if (kind := find_pass(name))])
 
 
 def _named_passes(lists: tuple[str, ...], everything: bool) -> list[str]:
-    names = [name for listed in lists for name in listed.split(",")]
+    names = comma_separated(lists)
     for name in names:
         if name not in pass_names():
             raise PassError(f"cannot dump the IR at '{name}', which is no pass{did_you_mean(name, pass_names())}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyopt.cli.console import Console
-from pyopt.cli.flags import Settings
+from pyopt.cli.settings import Settings
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
 from pyopt.pipeline.manager import Pipeline

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import chain
 from typing import TYPE_CHECKING
 
-import click
-
 from pyopt.cli.console import Console
-from pyopt.cli.files import FileError, Output, read_input, split
-from pyopt.cli.flags import Settings
+from pyopt.cli.files import FileError, Output, Pieces, read_input, split
+from pyopt.cli.flags import comma_separated
+from pyopt.cli.settings import Settings
 from pyopt.definitions.registry import on_missing_dialect
 from pyopt.ir.diagnostics import Diagnostic, PassError, PrintError, PyoptError, listening
 from pyopt.ir.limits import deep_recursion
@@ -37,17 +36,6 @@ class Session:
 
     def run(self) -> int:
         settings = self.settings
-        modes = [
-            f"--{n}"
-            for n in ("reduce", "bisect", "emit-filecheck", "view-symbol-graph")
-            if getattr(settings, n.replace("-", "_"))
-        ]
-        if len(modes) > 1:
-            raise click.UsageError(f"{modes[0]} and {modes[1]} cannot be used together")
-        if settings.emit_bytecode:
-            raise click.UsageError(
-                "--emit-bytecode is not supported: pyopt writes only text, which mlir-opt can convert"
-            )
         if settings.reduce or settings.split_input_file:  # These leave whole modules behind as garbage.
             gc.set_threshold(100_000)
             gc.enable()
@@ -70,50 +58,50 @@ class Session:
             from pyopt.cli.pipelines import Runner
 
             self.runner = Runner(settings, self.console)
-        whole, succeeded = read_input(settings.input), True
-        output = Output(settings.output)
-        try:
-            separator = f"{settings.output_split_marker}\n" if settings.output_split_marker else ""
-            if settings.emit_filecheck:
-                from pyopt.workbench import filecheck
-
-                whole, separator = (
-                    Source(filecheck.without_directives(whole.text), whole.name),
-                    settings.split_input_file or "",
-                )
-                heading = [filecheck.run_line(settings.test_flags)]
-            else:
-                heading = []
-            for index, source in enumerate(split(whole, settings.split_input_file)):
-                texts, is_right = self._chunk(source)
-                succeeded &= is_right
-                self.console.pause()
-                output.write(chain([separator] if index else heading if is_right else [], texts))
+        whole = read_input(settings.input_path)
+        with Output(settings.output_path) as output:
+            succeeded = self._write_chunks(whole, output)
             if succeeded:
                 output.commit()
-        finally:
-            output.discard()
         for report in self.runner.reports if self.runner else ():
             self.console.write(report())
         return succeeded
 
-    def _chunk(self, source: Source) -> tuple[Iterable[str], bool]:
+    def _write_chunks(self, whole: Source, output: Output) -> bool:
+        settings = self.settings
+        heading, separator = "", f"{settings.output_split_marker}\n" if settings.output_split_marker else ""
+        if settings.emit_filecheck:
+            from pyopt.workbench import filecheck
+
+            whole = Source(filecheck.without_directives(whole.text), whole.name)
+            heading, separator = filecheck.run_line(settings.test_flags), settings.split_input_file or ""
+        succeeded = True
+        for index, source in enumerate(split(whole, settings.split_input_file)):
+            pieces, is_right = self._chunk(source)
+            if settings.emit_filecheck and is_right:
+                pieces = self._as_test(source, pieces)
+            succeeded &= is_right
+            self.console.pause()
+            output.write(chain([separator] if index else [heading] if is_right else [], pieces))
+        return succeeded
+
+    def _chunk(self, source: Source) -> tuple[Pieces, bool]:
         """What to write, and whether all went as it should."""
         if not self.settings.verify_diagnostics:
-            texts = self._attempt(source, self._report_or_raise, self._report)
-            return self._finished(source, texts, is_right=texts is not None), texts is not None
+            pieces = self._attempt(source, self._report_or_raise, self._report)
+            return pieces or (), pieces is not None
         from pyopt.cli.expectations import Expectations
 
         expectations = Expectations(source, only_expected=self.settings.verify_diagnostics == "only-expected")
-        texts = self._attempt(source, expectations.see, expectations.see)
+        pieces = self._attempt(source, expectations.see, expectations.see)
         problems = list(expectations.finish())
         for problem in problems:
             self._report(problem)
-        return self._finished(source, texts, is_right=not problems), not problems
+        return pieces or (), not problems
 
     def _attempt(
         self, source: Source, listener: Callable[[Diagnostic], None], on_failure: Callable[[Diagnostic], None]
-    ) -> Iterable[str] | None:
+    ) -> Pieces | None:
         try:
             with listening(listener):
                 return self._transform(source)
@@ -121,17 +109,11 @@ class Session:
             on_failure(error.diagnostic)
             return None
 
-    def _finished(self, source: Source, texts: Iterable[str] | None, *, is_right: bool) -> Iterable[str]:
-        if not self.settings.emit_filecheck or not is_right:
-            return texts or ()
+    def _as_test(self, source: Source, pieces: Pieces) -> Pieces:
         from pyopt.workbench.filecheck import check_lines
 
-        return [
-            source.text.rstrip("\n"),
-            "\n\n",
-            *check_lines("".join(texts or ())),
-            "\n" * bool(self.settings.split_input_file),
-        ]
+        checks = check_lines("".join(map(str, pieces)))
+        return [source.text.rstrip("\n"), "\n\n", *checks, "\n" if self.settings.split_input_file else ""]
 
     def _phase(self, name: str, status: str) -> None:
         self.console.status = status
@@ -144,9 +126,10 @@ class Session:
             source,
             implicit_module=not settings.no_implicit_module,
             allow_unregistered=settings.allow_unregistered_dialect,
+            carry_dialects=comma_separated(settings.carry_dialects),
         )
 
-    def _transform(self, source: Source) -> Iterable[str]:
+    def _transform(self, source: Source) -> Pieces:
         settings = self.settings
         self._phase("Parser", f"reading {source.name}")
         root = self.root = self._read(source)
@@ -159,7 +142,13 @@ class Session:
             self.runner.run(root)
             if not settings.verify_each:
                 verify(root)
+        if (results := settings.run_output(root, self.console)) is not None:
+            return results
         self._phase("Output", "writing")
+        return self._output(root)
+
+    def _output(self, root: Operation) -> Pieces:
+        settings = self.settings
         if settings.reduce:
             from pyopt.cli.searches import run_reduction
 
@@ -171,7 +160,7 @@ class Session:
             return [symbol_graph(root)]
         if settings.verify_roundtrip and str(self._read(Source(text := str(root)))) != text:
             raise PrintError("the printed IR does not read back as the same", root)
-        return chain(render(root, settings.print_options), ["\n" * (not settings.mlir_print_local_scope)])
+        return chain(render(root, settings.print_options), [] if settings.mlir_print_local_scope else ["\n"])
 
     def _report(self, diagnostic: Diagnostic) -> None:
         from pyopt.cli.messages import describe

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from pyopt.ir.diagnostics import PassError, did_you_mean
-from pyopt.pipeline.option_syntax import boolean, split_outside_brackets, unwrap
+from pyopt.pipeline.booleans import boolean
 from pyopt.pipeline.passes import Pass
+from pyopt.pipeline.syntax import read_items, read_options, unwrap
 
 
 class Option(NamedTuple):
@@ -30,30 +31,34 @@ def options_of(kind: type[Pass]) -> Iterator[Option]:
 
 
 def make_pass(kind: type[Pass], text: str) -> Pass:
-    known = {option.name: option for option in options_of(kind)} if text.strip() else {}
-    values: dict[str, Any] = {}
-    for word in filter(None, split_outside_brackets(text, " \t\n")):
-        name, equals, value = word.partition("=")
-        try:
-            if name not in known:
-                raise ValueError(f"no such option {name}{did_you_mean(name, list(known))}")
-            option = known[name]
-            converted = _convert(value if equals or option.type is not bool else "true", option.type, name)
-        except ValueError as problem:
-            error = PassError(f"<Pass-Options-Parser>: {problem}")
-            raise error.note(f"failed to add `{kind.name}` with options `{text}`") from None
-        values[option.field] = values.get(option.field, ()) + converted if isinstance(converted, tuple) else converted
+    try:
+        values = _values(kind, text) if text.strip() else {}
+    except ValueError as problem:
+        error = PassError(f"<Pass-Options-Parser>: {problem}")
+        raise error.note(f"failed to add `{kind.name}` with options `{text}`") from None
     for field in dataclasses.fields(kind.with_fields()):
         if field.name not in values and field.default is field.default_factory is dataclasses.MISSING:
             raise PassError(f"`{kind.name}` needs the option {field.name.replace('_', '-')}")
     return kind(**values)
 
 
+def _values(kind: type[Pass], text: str) -> dict[str, Any]:
+    """By field. A list gathers the items of each mention, and of any other option the last one counts."""
+    known = {option.name: option for option in options_of(kind)}
+    values: dict[str, Any] = {}
+    for name, given in read_options(text):
+        if name not in known:
+            raise ValueError(f"no such option {name}{did_you_mean(name, list(known))}")
+        option = known[name]
+        value = _convert(given or "", option.type, name)
+        values[option.field] = values.get(option.field, ()) + value if isinstance(value, tuple) else value
+    return values
+
+
 def _convert(text: str, type_: Any, name: str) -> Any:
     arguments = [argument for argument in get_args(type_) if argument is not type(None)]
     if get_origin(type_) in (tuple, list):
-        items = split_outside_brackets(unwrap(text) if text.startswith("{") else text, ",")
-        return tuple([_convert(item.strip(), arguments[0], name) for item in items if item])
+        return tuple([_convert(item, arguments[0], name) for item in read_items(text)])
     text = unwrap(text)
     if get_origin(type_) is Literal:
         if text not in arguments:

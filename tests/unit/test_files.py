@@ -68,6 +68,8 @@ def test_outputs_that_are_no_plain_files(tmp_path):
     assert output(MODEL, "-o", "/dev/stdout") == output(MODEL)
     assert "cannot open output file" in failure(MODEL, "-o", tmp_path / "missing" / "a.mlir")
     assert "Is a directory" in failure(MODEL, "-o", tmp_path)
+    assert "new/': Is a directory" in failure(MODEL, "-o", f"{tmp_path}/new/")
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_closed_pipe_ends_quietly():
@@ -78,7 +80,33 @@ def test_a_closed_pipe_ends_quietly():
     assert (done.returncode, done.stderr) == (-signal.SIGPIPE, b"")
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_closed_standard_error_leaves_no_scratch_file(tmp_path):
+    command = [*PYOPT, MODEL, "--cse", "--mlir-print-ir-after-all", "-o", tmp_path / "a.mlir"]
+    reading, writing = os.pipe()
+    os.close(reading)
+    assert subprocess.run(command, stderr=writing).returncode == -signal.SIGPIPE
+    os.close(writing)
+    assert not list(tmp_path.iterdir())
+    assert output(*command[len(PYOPT) :], preexec_fn=lambda: os.close(2)) == ""
+    assert [path.name for path in tmp_path.iterdir()] == ["a.mlir"]
+    assert failure("--frobnicate", preexec_fn=lambda: os.close(2)) == ""
+
+
+def test_an_interrupt_during_start_up(tmp_path, interruptible):
+    (tmp_path / "click.py").write_text(
+        "import signal\nclass Field:\n    def __set_name__(*_): signal.raise_signal(signal.SIGINT)\n"
+        "class Loading:\n    field = Field()\n"
+    )
+    done = subprocess.run([*PYOPT, MODEL], capture_output=True, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
+def test_a_plugin_s_exit_handlers_run(tmp_path):
+    (tmp_path / "plugin.py").write_text("import atexit\natexit.register(print, 'farewell')\n")
+    assert output("--load-pass-plugin", tmp_path / "plugin.py").endswith("farewell\n")
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_an_interrupt_loses_and_leaves_nothing(name, tmp_path, interruptible):
     plugin, folder = tmp_path / "stop.py", tmp_path / "out"
     plugin.write_text(

@@ -63,7 +63,7 @@ def test_a_pipeline_that_runs_on_nothing_warns():
 
 
 def test_listings():
-    assert len(output("-h").splitlines()) < 60
+    assert len(output("-h").splitlines()) < 90
     assert "--mlir-print-ir-before PASS" in output("--help-hidden")
     assert "max-clones=1001" in output("--list-passes")
     assert ",tf_executor," in output("--show-dialects")
@@ -80,6 +80,13 @@ def test_unregistered_dialects_can_be_refused():
     text = '"acme.op"() : () -> ()'
     assert text in output("--allow-unregistered-dialect", text=text)
     assert "unregistered dialect" in failure("--allow-unregistered-dialect=false", text=text)
+
+
+def test_a_dialect_can_be_carried():
+    text = "func.func @f(%x: f32) {\n  %0 = arith.addi %x, %x : f32\n  return\n}"
+    assert "note: if this is valid in your release, --carry-dialects=arith" in failure(text=text).splitlines()[-1]
+    assert "arith.addi" in output("--carry-dialects=scf, arith", text=text)
+    assert output("--verify-diagnostics", text=text.replace("f32\n", "f32 // expected-error {{must be}}\n")) == ""
 
 
 def test_an_error_shows_its_line_and_a_caret():

@@ -1,0 +1,146 @@
+"""The flags other than passes, by topic."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import click
+
+from pyopt.cli.flags import PATH, Flag, FlagGroup, count, switch, text, texts, value
+from pyopt.cli.running import RunningFlags
+from pyopt.syntax.printer.attribute_printer import PrintOptions
+
+COMPLETION_VARIABLE = "_PYOPT_COMPLETE"
+SPLIT_MARKER = "// -----"
+SHORT_NAMES = {"p": "pass-pipeline", "h": "help", "load-dialect-plugin": "load-pass-plugin"}
+
+
+class InputFlags(FlagGroup):
+    load_pass_plugin = texts("FILE", "Add the passes and dialects of a Python file.", type=PATH)
+    carry_dialects = texts("A,B", "Carry these dialects' ops as text, unchecked.")
+    split_input_file = text("", f"Treat the parts between '{SPLIT_MARKER}' separately.", bare=SPLIT_MARKER)
+    verify_diagnostics = text(
+        "", "Check expected-error comments.", bare="all", type=click.Choice(["all", "only-expected"])
+    )
+    allow_unregistered_dialect = switch(default=True)
+    no_implicit_module = switch()
+    mlir_print_op_on_diagnostic = switch(default=True)
+
+
+class OutputFlags(FlagGroup):
+    output_path = value("FILE", "-", "Write here.", name="o", type=PATH)
+    mlir_print_op_generic: Flag[bool | None] = Flag(
+        "", "Write the generic form; with =false, the custom form.", type=bool
+    )
+    mlir_print_debuginfo = switch("Write locations.")
+    mlir_print_local_scope = switch("Write no aliases.")
+    mlir_elide_elementsattrs_if_larger = count("Leave out large constants.")
+    keep_names = switch("Keep the input's value and block names.")
+    mlir_print_elementsattrs_with_hex_if_larger = value("N", 100)
+    mlir_elide_resource_strings_if_larger = count()
+    output_split_marker = value("TEXT", SPLIT_MARKER)
+    verify_roundtrip = switch()
+    emit_bytecode = switch(replaces_output=True)
+
+    @cached_property
+    def print_options(self) -> PrintOptions:
+        hex_above = self.mlir_print_elementsattrs_with_hex_if_larger
+        return PrintOptions(
+            generic=self.mlir_print_op_generic is True,
+            custom=self.mlir_print_op_generic is False,
+            debug_info=self.mlir_print_debuginfo,
+            local_scope=self.mlir_print_local_scope,
+            keep_names=self.keep_names,
+            hex_above=None if hex_above < 0 else hex_above,
+            elide_above=self.mlir_elide_elementsattrs_if_larger,
+            elide_resources_above=self.mlir_elide_resource_strings_if_larger,
+        )
+
+
+class PipelineFlags(FlagGroup):
+    pass_pipeline = text("TEXT", "Passes, as in 'builtin.module(func.func(cse))'.")
+    diff = switch("Show what each pass changed.")
+    mlir_print_ir_after_all = switch("Dump the IR after each pass.")
+    mlir_timing = switch("Show where the time went.")
+    mlir_pass_statistics = switch("Show what each pass counted.")
+    verify_each = switch(default=True)
+    mlir_print_ir_before = texts("PASS")
+    mlir_print_ir_after = texts("PASS")
+    mlir_print_ir_before_all = switch()
+    mlir_print_ir_after_change = switch()
+    mlir_print_ir_after_failure = switch()
+    mlir_print_ir_module_scope = switch()
+    mlir_print_ir_tree_dir = text("FOLDER")
+    mlir_debug_counter = text("TEXT")
+    dump_pass_pipeline = switch()
+    mlir_generate_reproducer = text("FILE")
+    run_reproducer = switch()
+
+
+class WorkbenchFlags(FlagGroup):
+    view_symbol_graph = switch("Write who references whom, as Graphviz DOT.", replaces_output=True)
+    emit_filecheck = switch("Write the input as a lit test of these flags.", replaces_output=True)
+    reduce = text("'CMD {}'", "Shrink the input while the command exits with 0.", replaces_output=True)
+    bisect = text("'CMD {}'", "Name the first pass after which the command fails.", replaces_output=True)
+    command_timeout = value(
+        "SECONDS", 60.0, "The limit for each run of that command (60).", type=click.FloatRange(0, 1e6, min_open=True)
+    )
+
+
+class ListingFlags(FlagGroup):
+    """These only inform. The function of the same name in `listings` gives the text."""
+
+    completion = text(
+        "SHELL", "Write the completion script for bash, zsh or fish.", type=click.Choice(["bash", "zsh", "fish"])
+    )
+    list_passes = switch("List the passes, with their options.")
+    show_dialects = switch("List the dialects that pyopt knows something of.")
+    version = switch("Show the version.")
+    help_hidden = switch("List mlir-opt's other flags too.")
+    help = switch("Show this.")
+
+
+class IgnoredFlags(FlagGroup):
+    """Flags of `mlir-opt` that change nothing in pyopt."""
+
+    mlir_disable_threading = switch()
+    mlir_print_assume_verified = switch()
+    mlir_timing_display = text("STYLE")
+    mlir_pass_statistics_display = text("STYLE")
+
+
+class Settings(OutputFlags, InputFlags, PipelineFlags, RunningFlags, WorkbenchFlags, ListingFlags, IgnoredFlags):
+    """All that the command line says."""
+
+    def __init__(self, values: dict[str, Any], passes: list[tuple[str, str]], test_flags: list[str]) -> None:
+        super().__init__(values)
+        self.input_path: str = values["input_path"]
+        self.passes = passes
+        """The name and options of each pass flag."""
+        self.test_flags = test_flags
+        """The words of the command line that the RUN line of a generated test repeats."""
+
+    @property
+    def has_pipeline(self) -> bool:
+        """Whether the machinery of passes is needed. Loading it would be a large part of a short run."""
+        reports = (self.mlir_timing, self.mlir_pass_statistics, self.dump_pass_pipeline, self.mlir_generate_reproducer)
+        return self.pass_pipeline is not None or any((self.passes, self.run_reproducer, self.bisect, *reports))
+
+    def given(self, flags: Iterable[Flag[Any]]) -> list[Flag[Any]]:
+        """Those of `flags`, which have no default, that are on or have a value."""
+        return [flag for flag in flags if self.values[flag.field] not in (None, False)]
+
+    def check(self) -> None:
+        """Refuse flags that each want the output for themselves."""
+        given = [flag.name for flag in self.given(FLAGS.values()) if flag.replaces_output]
+        if len(given) > 1:
+            raise click.UsageError(f"--{given[0]} and --{given[1]} cannot be used together")
+        if self.emit_bytecode:
+            raise click.UsageError(
+                "--emit-bytecode is not supported: pyopt writes only text, which mlir-opt can convert"
+            )
+
+
+FLAGS = {flag.name: flag for flag in Settings.flags()}
