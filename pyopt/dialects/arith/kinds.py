@@ -8,7 +8,9 @@ from pyopt.definitions.enums import Flags
 from pyopt.definitions.properties import Keyword
 from pyopt.ir.types import I32, MemRefType
 
-arith = Dialect("arith", complete=True, lazy=True, rules="pyopt.dialects.arith.rules")
+arith = Dialect(
+    "arith", complete=True, lazy=True, rules="pyopt.dialects.arith.rules", semantics="pyopt.dialects.arith.semantics"
+)
 
 BOOL_LIKE = Like(BOOL, "bool-like")
 INTEGER_LIKE = Like(INTEGER_OR_INDEX, "signless-integer-like")

@@ -6,7 +6,6 @@ import math
 from collections.abc import Sequence
 
 from pyopt.dialects import tfr
-from pyopt.dialects.arith import float_math
 from pyopt.dialects.arith.constants import number, producer
 from pyopt.dialects.quant import is_quantized, uniform_parameters
 from pyopt.dialects.tfr.building import attribute_value, call, cast, constant_tensor
@@ -17,6 +16,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.types import F32, I32, I64, TensorType
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
+from pyopt.running import float_math
 
 _ACTIVATIONS = {"NONE": (None, None), "RELU": (0.0, None), "RELU6": (0.0, 6.0), "RELU_N1_TO_1": (-1.0, 1.0)}
 _INT8 = (-128, 127)

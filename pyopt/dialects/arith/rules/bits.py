@@ -3,40 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from pyopt.definitions.ops import OpDef
 from pyopt.dialects.arith import ANDI, EXTSI, EXTUI, MAXSI, MAXUI, MINSI, MINUI, ORI, SHLI, SHRSI, SHRUI, XORI
-from pyopt.dialects.arith.constants import constant_of, evaluates, number, on_unsigned, producer, scalar, unsigned
+from pyopt.dialects.arith.constants import constant_of, number, scalar
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
+from pyopt.running.folding import fold_constants
 
-
-def _shift(compute: Callable[[int, int, int], int]) -> Callable[[int, int, Any], int | None]:
-    def shift(a: int, b: int, type_: Any) -> int | None:
-        amount = unsigned(b, type_.width)
-        return compute(a, amount, type_.width) if amount < type_.width else None
-
-    return shift
-
-
-evaluates(ANDI, lambda a, b, _: a & b)
-evaluates(ORI, lambda a, b, _: a | b)
-evaluates(XORI, lambda a, b, _: a ^ b)
-evaluates(SHLI, _shift(lambda a, amount, _: a << amount))
-evaluates(SHRSI, _shift(lambda a, amount, _: a >> amount))
-evaluates(SHRUI, _shift(lambda a, amount, width: unsigned(a, width) >> amount))
-evaluates(MAXSI, lambda a, b, _: max(a, b))
-evaluates(MINSI, lambda a, b, _: min(a, b))
-evaluates(MAXUI, on_unsigned(max))
-evaluates(MINUI, on_unsigned(min))
+fold_constants(ANDI, ORI, XORI, SHLI, SHRSI, SHRUI, MAXSI, MINSI, MAXUI, MINUI)
 
 
 def negated(value: Value) -> Value | None:
     """`x`, if `value` is `x` with every bit flipped."""
-    flip = producer(value, XORI)
+    flip = value.produced_by(XORI)
     return flip.operands[0] if flip and number(flip.operands[1]) == -1 else None
 
 
@@ -88,7 +70,7 @@ def fold_with_complement(op: Operation) -> Attribute | None:
 def fold_repeated_mask(op: Operation) -> Value | None:
     """(x & y) & y -> x & y"""
     for masked, mask in (op.operands, op.operands[::-1]):
-        if (inner := producer(masked, ANDI)) and mask in inner.operands:
+        if (inner := masked.produced_by(ANDI)) and mask in inner.operands:
             return masked
     return None
 
@@ -100,9 +82,9 @@ def fold_xori(op: Operation) -> Value | Attribute | None:
         return constant_of(lhs.type, 0)
     if number(rhs) == 0:  # x ^ 0 -> x
         return lhs
-    if (inner := producer(lhs, XORI)) and rhs in inner.operands:  # (x ^ y) ^ y -> x
+    if (inner := lhs.produced_by(XORI)) and rhs in inner.operands:  # (x ^ y) ^ y -> x
         return inner.operands[inner.operands[1] is not rhs]
-    if (inner := producer(rhs, XORI)) and lhs in inner.operands:  # y ^ (x ^ y) -> x
+    if (inner := rhs.produced_by(XORI)) and lhs in inner.operands:  # y ^ (x ^ y) -> x
         return inner.operands[inner.operands[1] is not lhs]
     return None
 
@@ -113,7 +95,7 @@ def extended_alike(op: Operation) -> tuple[Operation, Value, Value] | None:
     first = lhs.defining_op
     if first is None or (first.definition is not EXTSI and first.definition is not EXTUI):
         return None
-    second = producer(rhs, first.definition)
+    second = rhs.produced_by(first.definition)
     if second is None or first.operands[0].type is not second.operands[0].type:
         return None
     return first, first.operands[0], second.operands[0]

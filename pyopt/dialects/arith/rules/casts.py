@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable
-from fractions import Fraction
+from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
-from pyopt.definitions.ops import OpDef
+from pyopt.definitions.ops import Folded, OpDef
 from pyopt.dialects.arith import (
     BITCAST,
     CONVERTF,
@@ -24,43 +23,35 @@ from pyopt.dialects.arith import (
     TRUNCF,
     TRUNCI,
     UITOFP,
-    float_math,
 )
-from pyopt.dialects.arith.constants import elementwise, number, producer, scalar, unsigned
+from pyopt.dialects.arith.constants import number, scalar
 from pyopt.dialects.arith.rules.floats import fastmath_flags
-from pyopt.ir.attributes import Attribute
+from pyopt.ir.attributes import FloatAttr
+from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
+from pyopt.running import float_math
+from pyopt.running.folding import fold_by_meaning, fold_constants
+
+fold_constants(EXTSI, EXTUI, TRUNCI, INDEX_CAST, INDEX_CASTUI, BITCAST, SITOFP, UITOFP, FPTOSI, FPTOUI)
 
 
-def _converts(convert: Callable[[int, Any, Any], int | None], *definitions: OpDef) -> None:
-    """Fold constants by `convert(number, source element type, target element type)`."""
-
-    def fold(op: Operation) -> Attribute | None:
-        if op.operands[0].constant is None:
-            return None
-        source, target = scalar(op.operands[0]), scalar(op.results[0])
-        return elementwise(op, lambda a: convert(a, source, target))
-
-    for definition in definitions:
-        definition.fold(fold)
-
-
-def _truncated(bits: int, source: Any, lowest: int, count: int) -> int | None:
-    if not source.format.is_finite(bits):
+@EXTF.fold
+@TRUNCF.fold
+@CONVERTF.fold
+def fold_exact_conversion(op: Operation) -> Folded:
+    """Only where no element changes its value."""
+    constant, folded = op.operands[0].constant, fold_by_meaning(op)
+    if folded is None or not isinstance(constant, FloatAttr | DenseElementsAttr):
         return None
-    whole = math.trunc(float_math.exact(bits, source.format))
-    return whole if lowest <= whole < lowest + count else None
+    source, target = scalar(op.operands[0]).format, scalar(op.result).format
+    pairs = set(zip(_patterns(constant), cycle(_patterns(folded[0]))))
+    return folded if all(float_math.convert_exactly(old, source, target) == new for old, new in pairs) else None
 
 
-_converts(lambda a, source, target: a, EXTSI, TRUNCI, INDEX_CAST)
-_converts(lambda a, source, target: unsigned(a, source.width), EXTUI, INDEX_CASTUI, BITCAST)
-_converts(lambda a, source, target: float_math.convert_exactly(a, source.format, target.format), EXTF, TRUNCF, CONVERTF)
-_converts(lambda a, source, target: float_math.nearest(Fraction(a), target.format), SITOFP)
-_converts(lambda a, source, target: float_math.nearest(Fraction(unsigned(a, source.width)), target.format), UITOFP)
-_converts(lambda a, source, target: _truncated(a, source, -(1 << target.width >> 1), 1 << target.width), FPTOSI)
-_converts(lambda a, source, target: _truncated(a, source, 0, 1 << target.width), FPTOUI)
+def _patterns(constant: Any) -> Sequence[int]:
+    return (constant.bits,) if isinstance(constant, FloatAttr) else constant.numbers()
 
 
 def _recast(rewriter: Rewriter, kind: OpDef, source: Value, op: Operation) -> Value:
@@ -74,7 +65,7 @@ def _recast(rewriter: Rewriter, kind: OpDef, source: Value, op: Operation) -> Va
 @EXTUI.rewrite
 def extend_once(op: Operation, rewriter: Rewriter) -> Value | None:
     """ext(ext(x)) -> ext(x). After `extui` the sign bit is clear, so either kind may follow it."""
-    inner = producer(op.operands[0], EXTUI) or producer(op.operands[0], op.definition)
+    inner = op.operands[0].produced_by(EXTUI) or op.operands[0].produced_by(op.definition)
     return _recast(rewriter, inner.definition, inner.operands[0], op) if inner else None
 
 
@@ -91,7 +82,7 @@ def truncate_once(op: Operation, rewriter: Rewriter) -> Value | None:
 @TRUNCI.rewrite
 def forget_sign_of_shift(op: Operation, rewriter: Rewriter) -> Value | None:
     """trunci(shrsi(x, n)) -> trunci(shrui(x, n)), if the n bits cut off are those shifted in."""
-    shift = producer(op.operands[0], SHRSI)
+    shift = op.operands[0].produced_by(SHRSI)
     if shift is None or number(shift.operands[1]) != scalar(shift.result).width - scalar(op.result).width:
         return None
     return _recast(rewriter, TRUNCI, rewriter.create(SHRUI, *shift.operands).result, op)
@@ -101,7 +92,7 @@ def forget_sign_of_shift(op: Operation, rewriter: Rewriter) -> Value | None:
 @INDEX_CASTUI.fold
 def fold_index_round_trip(op: Operation) -> Value | None:
     """A cast there and back gives the original, unless the type between is narrower."""
-    inner = producer(op.operands[0], op.definition)
+    inner = op.operands[0].produced_by(op.definition)
     if inner is None or inner.operands[0].type is not op.result.type:
         return None
     return inner.operands[0] if scalar(inner.result).width >= scalar(op.result).width else None
@@ -111,7 +102,7 @@ def fold_index_round_trip(op: Operation) -> Value | None:
 @INDEX_CASTUI.rewrite
 def skip_extension(op: Operation, rewriter: Rewriter) -> Value | None:
     """index_cast(extsi(x)) -> index_cast(x), and likewise for unsigned."""
-    inner = producer(op.operands[0], EXTSI if op.definition is INDEX_CAST else EXTUI)
+    inner = op.operands[0].produced_by(EXTSI if op.definition is INDEX_CAST else EXTUI)
     return _recast(rewriter, op.definition, inner.operands[0], op) if inner else None
 
 
@@ -122,14 +113,14 @@ def fold_bitcast(op: Operation) -> Value | None:
 
 @BITCAST.rewrite
 def bitcast_once(op: Operation, rewriter: Rewriter) -> Value | None:
-    inner = producer(op.operands[0], BITCAST)
+    inner = op.operands[0].produced_by(BITCAST)
     return _recast(rewriter, BITCAST, inner.operands[0], op) if inner else None
 
 
 @EXTF.fold
 def fold_contracted_round_trip(op: Operation) -> Value | None:
     """extf(truncf(x)) -> x, if both allow contraction."""
-    inner = producer(op.operands[0], TRUNCF)
+    inner = op.operands[0].produced_by(TRUNCF)
     if inner and inner.operands[0].type is op.result.type and "contract" in fastmath_flags(op) & fastmath_flags(inner):
         return inner.operands[0]
     return None
@@ -138,7 +129,7 @@ def fold_contracted_round_trip(op: Operation) -> Value | None:
 @TRUNCF.rewrite
 def skip_exact_extension(op: Operation, rewriter: Rewriter) -> Value | bool | None:
     """truncf(extf(x)) -> x or truncf(x)"""
-    inner = producer(op.operands[0], EXTF)
+    inner = op.operands[0].produced_by(EXTF)
     if inner is None or not float_math.holds_all(scalar(inner.result).format, scalar(inner.operands[0]).format):
         return None
     if scalar(inner.operands[0]).width > scalar(op.result).width:
@@ -149,7 +140,7 @@ def skip_exact_extension(op: Operation, rewriter: Rewriter) -> Value | bool | No
 
 def converted_integer(value: Value) -> tuple[Operation, int, int] | None:
     """If `value` is an integer made a float with no rounding: the cast, and the integer's least and greatest."""
-    cast = producer(value, SITOFP) or producer(value, UITOFP)
+    cast = value.produced_by(SITOFP) or value.produced_by(UITOFP)
     if cast is None:
         return None
     width, format_ = scalar(cast.operands[0]).width, scalar(value).format

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import math
-import operator
 
-from pyopt.dialects.arith import CMPF, CMPI, EXTSI, EXTUI, SITOFP, XORI, float_math
-from pyopt.dialects.arith.constants import constant_of, elementwise, number, producer, scalar, unsigned
+from pyopt.definitions.ops import Folded
+from pyopt.dialects.arith import CMPF, CMPI, EXTSI, EXTUI, SITOFP, XORI
+from pyopt.dialects.arith.constants import constant_of, number, scalar
 from pyopt.dialects.arith.kinds import FLOAT_PREDICATE, INTEGER_PREDICATE
 from pyopt.dialects.arith.rules.bits import extended_alike, negated
 from pyopt.dialects.arith.rules.casts import converted_integer
-from pyopt.ir.attributes import Attribute, IntegerAttr
+from pyopt.dialects.arith.semantics import compare_floats
+from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I1
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
+from pyopt.running import float_math
+from pyopt.running.folding import fold_by_meaning
 
-# A predicate ends in the name of its relation, which is also the name of Python's operator.
+# A predicate ends in the name of its relation.
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
 
@@ -31,26 +34,24 @@ def opposite(word: str) -> str:
 
 
 def _compare(rewriter: Rewriter, word: str, lhs: Value, rhs: Value) -> Value:
-    return rewriter.create(CMPI, lhs, rhs, properties={"predicate": INTEGER_PREDICATE.cases[word]}).result
+    return rewriter.create(CMPI, lhs, rhs, predicate=word).result
 
 
 @CMPI.fold
-def fold_cmpi(op: Operation) -> Value | Attribute | None:
+def fold_cmpi(op: Operation) -> Folded:
     (lhs, rhs), word = op.operands, predicate(op)
-    holds = getattr(operator, word[-2:])
     if lhs is rhs:
-        return constant_of(op.result.type, holds(0, 0))
+        return constant_of(op.result.type, word[-2:] in ("eq", "le", "ge"))
     if rhs.constant is None:
         return None
-    width = scalar(lhs).width
     if word == "ne" and number(rhs) == 0:  # ext(b) != 0 -> b, for a boolean b
-        extension = producer(lhs, EXTSI) or producer(lhs, EXTUI)
+        extension = lhs.produced_by(EXTSI) or lhs.produced_by(EXTUI)
         source = extension.operands[0] if extension else lhs
         if scalar(source) is I1:
             return source
     if word == "eq" and scalar(lhs) is I1 and number(rhs) == -1:  # b == true -> b
         return lhs
-    return elementwise(op, (lambda a, b: holds(unsigned(a, width), unsigned(b, width))) if word[0] == "u" else holds)
+    return fold_by_meaning(op)
 
 
 @CMPI.rewrite
@@ -60,7 +61,7 @@ def move_constant_right(op: Operation, rewriter: Rewriter) -> bool | None:
     if lhs.constant is None or rhs.constant is not None:
         return None
     word = predicate(op)
-    op.set_attr("predicate", INTEGER_PREDICATE.cases[word[:-2] + _MIRRORED[word[-2:]]])
+    op["predicate"] = word[:-2] + _MIRRORED[word[-2:]]
     rewriter.set_operands(op, (rhs, lhs))
     return True
 
@@ -75,32 +76,18 @@ def narrow_equality(op: Operation, rewriter: Rewriter) -> Value | None:
 @XORI.rewrite
 def invert_comparison(op: Operation, rewriter: Rewriter) -> Value | None:
     """not (x < y) -> x >= y"""
-    inner = producer(op.operands[0], CMPI)
+    inner = op.operands[0].produced_by(CMPI)
     if inner is None or negated(op.result) is None:
         return None
     return _compare(rewriter, opposite(predicate(inner)), *inner.operands)
 
 
-def _holds_unordered(word: str) -> bool:
-    return word[0] == "u" or word == "true"
-
-
-def _holds_ordered(word: str, a: object, b: object) -> bool:
-    return bool(getattr(operator, word[1:])(a, b)) if word[1:] in _MIRRORED else word in ("ord", "true")
-
-
 @CMPF.fold
-def fold_cmpf(op: Operation) -> Attribute | None:
-    word, format_ = predicate(op), scalar(op.operands[0]).format
+def fold_cmpf(op: Operation) -> Folded:
+    format_ = scalar(op.operands[0]).format
     if any(bits is not None and format_.is_nan(bits) for bits in map(number, op.operands)):
-        return constant_of(op.result.type, _holds_unordered(word))
-
-    def compare(a: int, b: int) -> bool:
-        if format_.is_nan(a) or format_.is_nan(b):
-            return _holds_unordered(word)
-        return _holds_ordered(word, float_math.ordered(a, format_), float_math.ordered(b, format_))
-
-    return elementwise(op, compare)
+        return constant_of(op.result.type, compare_floats(math.nan, math.nan, predicate(op)))
+    return fold_by_meaning(op)
 
 
 @CMPF.rewrite
@@ -113,7 +100,7 @@ def compare_as_integers(op: Operation, rewriter: Rewriter) -> Value | None:
     bound, relation = float_math.ordered(bits, scalar(op.operands[1]).format), word[1:]
     is_whole = lowest <= bound <= highest and bound == math.trunc(bound)
     if relation not in _MIRRORED or not lowest <= bound <= highest or (relation in ("eq", "ne") and not is_whole):
-        return rewriter.constant(IntegerAttr(_holds_ordered(word, lowest, bound), I1))
+        return rewriter.constant(IntegerAttr(compare_floats(lowest, bound, word), I1))
     if not is_whole:  # The bound moves toward zero, onto an integer that is on one side of it.
         relation = ("le" if bound > 0 else "lt") if relation[0] == "l" else ("gt" if bound > 0 else "ge")
     x = cast.operands[0]

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from pyopt.definitions.ops import OpDef
 from pyopt.dialects.arith import (
     ADDI,
     ADDUI_EXTENDED,
@@ -16,45 +15,38 @@ from pyopt.dialects.arith import (
     SUBI,
     SUBUI_EXTENDED,
 )
-from pyopt.dialects.arith.constants import constant_of, elementwise, number, scalar, unsigned
-from pyopt.dialects.arith.kinds import INTEGER_PREDICATE
+from pyopt.dialects.arith.constants import constant_of, number, scalar
 from pyopt.dialects.arith.rules.sums import is_one
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import INDEX
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
+from pyopt.running.folding import fold_by_meaning
 
-_KINDS: dict[OpDef, tuple[OpDef, Callable[[int, int, int], int]]] = {
-    # The op that gives the first result alone, and the exact value of which the results are the two halves.
-    ADDUI_EXTENDED: (ADDI, lambda a, b, width: unsigned(a, width) + unsigned(b, width)),
-    SUBUI_EXTENDED: (SUBI, lambda a, b, width: unsigned(a, width) - unsigned(b, width)),
-    MULUI_EXTENDED: (MULI, lambda a, b, width: unsigned(a, width) * unsigned(b, width)),
-    MULSI_EXTENDED: (MULI, lambda a, b, width: a * b),
-}
+_PLAIN = {ADDUI_EXTENDED: ADDI, SUBUI_EXTENDED: SUBI, MULUI_EXTENDED: MULI, MULSI_EXTENDED: MULI}
+"""The op that gives the first result alone."""
 
 
 def fold_extended(op: Operation) -> Sequence[Value | Attribute] | None:
-    (lhs, rhs), (plain, exact) = op.operands, _KINDS[op.definition]
-    width, nothing = scalar(lhs).width, constant_of(op.results[1].type, 0)
+    (lhs, rhs), plain = op.operands, _PLAIN[op.definition]
+    nothing = constant_of(op.results[1].type, 0)
     if plain is MULI and number(rhs) == 0:  # x * 0 -> 0, 0
         return rhs, rhs
     if nothing and (is_one(rhs) if op.definition is MULUI_EXTENDED else number(rhs) == 0):  # x * 1, x + 0 -> x, 0
         return lhs, nothing
-    low = elementwise(op, lambda a, b: exact(a, b, width))
-    high = elementwise(op, lambda a, b: exact(a, b, width) >> width, result=1)
-    return (low, high) if low and high else None
+    return fold_by_meaning(op)
 
 
 def drop_unused_half(op: Operation, rewriter: Rewriter) -> bool | None:
     if op.results[1].uses:
         return None
-    rewriter.replace_uses(op.results[0], rewriter.create(_KINDS[op.definition][0], *op.operands).result)
+    rewriter.replace_uses(op.results[0], rewriter.create(_PLAIN[op.definition], *op.operands).result)
     rewriter.erase(op)
     return True
 
 
-for _definition in _KINDS:
+for _definition in _PLAIN:
     _definition.fold(fold_extended)
     _definition.rewrite(drop_unused_half)
 
@@ -65,6 +57,5 @@ def multiply_by_one(op: Operation, rewriter: Rewriter) -> Sequence[Value] | None
     x, factor = op.operands
     if number(factor) != 1 or scalar(x) is INDEX or not (zero := constant_of(x.type, 0)):
         return None
-    properties = {"predicate": INTEGER_PREDICATE.cases["slt"]}
-    is_negative = rewriter.create(CMPI, x, rewriter.constant(zero), properties=properties).result
+    is_negative = rewriter.create(CMPI, x, rewriter.constant(zero), predicate="slt").result
     return x, rewriter.create(EXTSI, is_negative, result_types=[x.type]).result

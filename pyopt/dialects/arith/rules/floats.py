@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
-from pyopt.definitions.ops import OpDef
+from pyopt.definitions.ops import Folded, OpDef
 from pyopt.dialects import arith
-from pyopt.dialects.arith import ADDF, DIVF, MULF, NEGF, REMF, SUBF, float_math
-from pyopt.dialects.arith.constants import elementwise, evaluates, number, producer, scalar
+from pyopt.dialects.arith import ADDF, DIVF, MULF, NEGF, REMF, SUBF
+from pyopt.dialects.arith.constants import number, scalar
 from pyopt.dialects.arith.kinds import FASTMATH
-from pyopt.ir.attributes import Attribute
-from pyopt.ir.floats import FloatFormat
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
+from pyopt.running.folding import fold_by_meaning, fold_constants
 
 
 def fastmath_flags(op: Operation) -> frozenset[str]:
@@ -30,28 +28,20 @@ def _is_exactly(value: Value, wanted: float) -> bool:
     return bool(bits == format_.from_float(wanted) and str(format_.to_float(bits)) == str(wanted))
 
 
-def _arithmetic(
-    definition: OpDef, compute: Callable[[int, int, FloatFormat], int | None], neutral: float | None
-) -> None:
+def _arithmetic(definition: OpDef, neutral: float | None) -> None:
     """Fold constants, and `x op neutral -> x`."""
 
     @definition.fold
-    def fold(op: Operation) -> Value | Attribute | None:
+    def fold(op: Operation) -> Folded:
         lhs, rhs = op.operands
         if rhs.constant is None or "roundingmode" in op.properties:
             return None
-        format_ = scalar(lhs).format
-        if neutral is not None and _is_exactly(rhs, neutral):
-            return lhs
-        return elementwise(op, lambda a, b: compute(a, b, format_))
+        return lhs if neutral is not None and _is_exactly(rhs, neutral) else fold_by_meaning(op)
 
 
-_arithmetic(ADDF, float_math.add, -0.0)
-_arithmetic(SUBF, float_math.subtract, 0.0)
-_arithmetic(MULF, float_math.multiply, 1.0)
-_arithmetic(DIVF, float_math.divide, 1.0)
-_arithmetic(REMF, float_math.remainder, None)
-evaluates(NEGF, lambda a, type_: float_math.negate(a, type_.format))
+for _definition, _neutral in ((ADDF, -0.0), (SUBF, 0.0), (MULF, 1.0), (DIVF, 1.0), (REMF, None)):
+    _arithmetic(_definition, _neutral)
+fold_constants(NEGF, arith.FLUSH_DENORMALS)
 
 
 def fold_extreme(op: Operation, *, skip_nan: bool) -> Value | None:
@@ -71,7 +61,7 @@ for _definition, _largest, _skip_nan in (
 ):
     _definition.fold(partial(fold_extreme, skip_nan=_skip_nan))
     _neutral = None if _skip_nan else float("-inf" if _largest else "inf")
-    _arithmetic(_definition, partial(float_math.extreme, largest=_largest, skip_nan=_skip_nan), _neutral)
+    _arithmetic(_definition, _neutral)
 
 
 @MULF.fold
@@ -86,7 +76,7 @@ def fold_product_with_zero(op: Operation) -> Value | None:
 @NEGF.fold
 def fold_double_negation(op: Operation) -> Value | None:
     """-(-x) -> x"""
-    inner = producer(op.operands[0], NEGF)
+    inner = op.operands[0].produced_by(NEGF)
     return inner.operands[0] if inner else None
 
 
@@ -94,7 +84,7 @@ def fold_double_negation(op: Operation) -> Value | None:
 @DIVF.rewrite
 def cancel_negations(op: Operation, rewriter: Rewriter) -> bool | None:
     """-x * -y -> x * y"""
-    lhs, rhs = producer(op.operands[0], NEGF), producer(op.operands[1], NEGF)
+    lhs, rhs = op.operands[0].produced_by(NEGF), op.operands[1].produced_by(NEGF)
     if lhs is None or rhs is None:
         return None
     rewriter.set_operands(op, lhs.operands + rhs.operands)

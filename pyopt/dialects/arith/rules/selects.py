@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from pyopt.definitions.constraints import ANY_FLOAT, INTEGER_OR_INDEX, SIGNLESS_INTEGER, AnyOf
+from pyopt.definitions.constraints import SIGNLESS_INTEGER
+from pyopt.definitions.ops import Folded
 from pyopt.dialects.arith import CMPI, EXTUI, SELECT, XORI
-from pyopt.dialects.arith.constants import elementwise, number, producer, scalar
+from pyopt.dialects.arith.constants import number
 from pyopt.dialects.arith.rules.bits import negated
 from pyopt.dialects.arith.rules.comparisons import predicate
-from pyopt.ir.attributes import TRUE, Attribute
+from pyopt.ir.attributes import TRUE
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I1
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
-
-_NUMBER = AnyOf(INTEGER_OR_INDEX, ANY_FLOAT)
+from pyopt.running.folding import fold_by_meaning
 
 
 @SELECT.fold
-def fold_select(op: Operation) -> Value | Attribute | None:
+def fold_select(op: Operation) -> Folded:
     condition, if_true, if_false = op.operands
     if if_true is if_false:
         return if_true
@@ -25,20 +25,18 @@ def fold_select(op: Operation) -> Value | Attribute | None:
         return if_true if known else if_false
     if if_true.type is condition.type and (number(if_true), number(if_false)) == (-1, 0):  # c ? true : false -> c
         return condition
-    test = producer(condition, CMPI)
+    test = condition.produced_by(CMPI)
     if test and {*test.operands} == {if_true, if_false} and predicate(test) in ("eq", "ne"):  # x == y ? x : y -> y
         return if_false if predicate(test) == "eq" else if_true
-    if condition.constant is not None and _NUMBER.accepts(scalar(if_true)):
-        return elementwise(op, lambda chosen, a, b: a if chosen else b)
-    return None
+    return fold_by_meaning(op)
 
 
 @SELECT.rewrite
 def simplify_operands(op: Operation, rewriter: Rewriter) -> bool | None:
     condition, if_true, if_false = op.operands
-    if (inner := producer(if_true, SELECT)) and inner.operands[0] is condition:  # c ? (c ? x : y) : z -> c ? x : z
+    if (inner := if_true.produced_by(SELECT)) and inner.operands[0] is condition:  # c ? (c ? x : y) : z -> c ? x : z
         if_true = inner.operands[1]
-    elif (inner := producer(if_false, SELECT)) and inner.operands[0] is condition:
+    elif (inner := if_false.produced_by(SELECT)) and inner.operands[0] is condition:
         if_false = inner.operands[2]
     elif plain := negated(condition):  # not c ? x : y -> c ? y : x
         condition, if_true, if_false = plain, if_false, if_true

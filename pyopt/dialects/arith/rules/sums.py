@@ -6,17 +6,16 @@ from collections.abc import Callable
 
 from pyopt.definitions.ops import OpDef
 from pyopt.dialects.arith import ADDI, MULI, SUBI
-from pyopt.dialects.arith.constants import constant_of, evaluates, number, producer, scalar
+from pyopt.dialects.arith.constants import constant_of, number, scalar
 from pyopt.dialects.arith.kinds import OVERFLOW
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I1
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
+from pyopt.running.folding import fold_constants
 
-evaluates(ADDI, lambda a, b, _: a + b)
-evaluates(SUBI, lambda a, b, _: a - b)
-evaluates(MULI, lambda a, b, _: a * b)
+fold_constants(ADDI, SUBI, MULI)
 
 
 def is_one(value: Value) -> bool:
@@ -35,9 +34,9 @@ def fold_addi(op: Operation) -> Value | None:
     lhs, rhs = op.operands
     if number(rhs) == 0:  # x + 0 -> x
         return lhs
-    if (difference := producer(lhs, SUBI)) and difference.operands[1] is rhs:  # (x - y) + y -> x
+    if (difference := lhs.produced_by(SUBI)) and difference.operands[1] is rhs:  # (x - y) + y -> x
         return difference.operands[0]
-    if (difference := producer(rhs, SUBI)) and difference.operands[1] is lhs:  # y + (x - y) -> x
+    if (difference := rhs.produced_by(SUBI)) and difference.operands[1] is lhs:  # y + (x - y) -> x
         return difference.operands[0]
     return None
 
@@ -49,9 +48,9 @@ def fold_subi(op: Operation) -> Value | Attribute | None:
         return constant_of(lhs.type, 0)
     if number(rhs) == 0:  # x - 0 -> x
         return lhs
-    if (total := producer(lhs, ADDI)) and rhs in total.operands:  # (x + y) - y -> x
+    if (total := lhs.produced_by(ADDI)) and rhs in total.operands:  # (x + y) - y -> x
         return total.operands[total.operands[1] is not rhs]
-    if (difference := producer(rhs, SUBI)) and difference.operands[0] is lhs:  # x - (x - y) -> y
+    if (difference := rhs.produced_by(SUBI)) and difference.operands[0] is lhs:  # x - (x - y) -> y
         return difference.operands[1]
     return None
 
@@ -125,7 +124,7 @@ def merge_offsets(op: Operation, rewriter: Rewriter) -> Value | None:
 @MULI.rewrite
 def merge_factors(op: Operation, rewriter: Rewriter) -> Value | None:
     """(x * a) * b -> x * (a * b)"""
-    inner, b = producer(op.operands[0], MULI), op.operands[1].constant
+    inner, b = op.operands[0].produced_by(MULI), op.operands[1].constant
     if inner and isinstance(b, IntegerAttr) and isinstance(a := inner.operands[1].constant, IntegerAttr):
         return _combined(rewriter, MULI, inner.operands[0], (inner, op), (a, b), lambda a, b: a * b)
     return None
@@ -135,7 +134,7 @@ def merge_factors(op: Operation, rewriter: Rewriter) -> Value | None:
 def subtract_negated(op: Operation, rewriter: Rewriter) -> Value | None:
     """x + y * -1 -> x - y"""
     for x, other in (op.operands, op.operands[::-1]):
-        if (product := producer(other, MULI)) and number(product.operands[1]) == -1:
+        if (product := other.produced_by(MULI)) and number(product.operands[1]) == -1:
             return rewriter.create(SUBI, x, product.operands[0]).result
     return None
 
@@ -143,7 +142,7 @@ def subtract_negated(op: Operation, rewriter: Rewriter) -> Value | None:
 @SUBI.rewrite
 def cancel_minuend(op: Operation, rewriter: Rewriter) -> Value | None:
     """(x - y) - x -> 0 - y"""
-    inner = producer(op.operands[0], SUBI)
+    inner = op.operands[0].produced_by(SUBI)
     if inner is None or inner.operands[0] is not op.operands[1] or not (zero := constant_of(op.result.type, 0)):
         return None
     properties = {"overflowFlags": OVERFLOW.of(overflow_flags(inner) & overflow_flags(op))}

@@ -94,10 +94,8 @@ def remainder(a: int, b: int, format_: FloatFormat) -> int | None:
     return nearest(x - y * math.trunc(x / y), format_, format_.is_negative(a))
 
 
-def extreme(a: int, b: int, format_: FloatFormat, *, largest: bool, skip_nan: bool) -> int:
-    """The larger or smaller operand, where -0 is below +0."""
-    if skip_nan and format_.is_nan(a) != format_.is_nan(b):
-        return b if format_.is_nan(a) else a
+def extreme(a: int, b: int, format_: FloatFormat, *, largest: bool) -> int:
+    """The larger or smaller operand, where -0 is below +0 and NaN wins."""
     choose = max if largest else min
     return _first_nan(a, b, format_) or choose(a, b, key=lambda x: (ordered(x, format_), not format_.is_negative(x)))
 

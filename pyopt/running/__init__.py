@@ -1,0 +1,16 @@
+"""Computes what ops mean: for folding, and for running whole functions.
+
+An op's `evaluate` takes and gives values, which are held as follows.
+
+| Type | Value |
+|---|---|
+| Integer, `index` | An `int`, signed unless the type is unsigned. `i1` is a `bool` |
+| Float, complex | A NumPy scalar |
+| Tensor, vector | A NumPy array of `arrays.dtype_of(element)`, never written to. A splat has zero strides |
+| Memref | A `memrefs.MemRef` |
+| Tuple | A `tuple` |
+| Any other | Whatever its dialect chooses. A token is `values.TOKEN` |
+
+It returns one value, a list of them, or None. Each is converted to its result's type, and checked against its shape.
+`errors`, `state`, `scalars`, `meanings` and `folding` do not import NumPy.
+"""

@@ -1,0 +1,94 @@
+"""Why an op gives no value. An `evaluate` raises a `Stop`: a run reports it at the op, and a fold declines."""
+
+from __future__ import annotations
+
+from typing import Any, NoReturn
+
+from pyopt.ir.diagnostics import PyoptError
+from pyopt.ir.operations import Operation
+
+
+class Stop(Exception):
+    """The message follows `'name' op ` and the class's `lead`."""
+
+    lead = ""
+
+
+class Undefined(Stop):
+    lead = "has undefined behaviour: "
+
+
+class Poison(Undefined):
+    """The result is undefined, which is an error only once the program depends on it."""
+
+    lead = "gives poison: "
+
+
+class Unsupported(Stop):
+    lead = "cannot be run: "
+
+
+class LimitReached(Stop):
+    """The run would take more steps or memory than it may."""
+
+
+class Failed(Stop):
+    """An assertion of the program does not hold."""
+
+    lead = "failed: "
+
+
+class Diverges(Exception):
+    """A `lanewise` op cannot take these operands as whole arrays. Its region is then run for each element."""
+
+
+class RunError(PyoptError):
+    """A function cannot be run to its end. `cause` is the kind of `Stop`."""
+
+    cause: type[Stop] = Stop
+
+    @classmethod
+    def at(cls, op: Operation, stop: Stop) -> RunError:
+        error = cls(f"'{op.name}' op {stop.lead}{stop}", op)
+        error.cause = type(stop)
+        return error
+
+
+def anywhere(condition: Any) -> bool:
+    """Whether a truth value, or any in an array of them, holds."""
+    return condition if type(condition) is bool else bool(condition.any())
+
+
+def undefined_if(condition: Any, message: str) -> None:
+    if anywhere(condition):
+        raise Undefined(message)
+
+
+def poison_if(condition: Any, message: str) -> None:
+    if anywhere(condition):
+        raise Poison(message)
+
+
+class PoisonUsed(Exception):
+    def __init__(self, value: Poisoned) -> None:
+        self.value = value
+
+
+class Poisoned:
+    """Stands for a result that is poison. It may be handed on, but any look at it raises `PoisonUsed`."""
+
+    __slots__ = ("error",)
+
+    def __init__(self, error: RunError) -> None:
+        self.error = error
+
+    def look(self, *_: Any, **__: Any) -> NoReturn:
+        raise PoisonUsed(self)
+
+    __getattr__ = look
+
+
+_OPERATORS = "add sub mul truediv floordiv mod and or xor lshift rshift".split()  # noqa: SIM905
+_LOOKS = "bool int index float neg abs invert eq ne lt le gt ge getitem iter len".split()  # noqa: SIM905
+for _name in (*_LOOKS, *_OPERATORS, *["r" + name for name in _OPERATORS], "array"):
+    setattr(Poisoned, f"__{_name}__", Poisoned.look)

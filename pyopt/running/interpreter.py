@@ -1,0 +1,325 @@
+"""Runs functions and regions, by the `evaluate` of each op."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyopt.definitions.binding import bind
+from pyopt.definitions.interfaces import CallLike
+from pyopt.ir.blocks import Block, Region
+from pyopt.ir.branches import edges, is_branch
+from pyopt.ir.limits import deep_recursion
+from pyopt.ir.operations import Operation
+from pyopt.ir.symbols import symbol_name
+from pyopt.ir.types import TensorType, element_type
+from pyopt.ir.values import Value
+from pyopt.rewriting.effects import is_pure
+from pyopt.running.arrays import Array, compact, convert, dtype_of
+from pyopt.running.errors import Diverges, LimitReached, Poison, Poisoned, PoisonUsed, RunError, Unsupported
+from pyopt.running.lanes import is_scalar, varying_ops
+from pyopt.running.meanings import GIVEN, Function, as_meaning
+from pyopt.running.state import CURRENT, Limits, Run, reserve, resolve, spend
+from pyopt.running.steps import FAULTS, TENSOR_OP_STEPS, Frame, Step, as_stop, check_sizes, cost, last_uses, runner
+from pyopt.running.values import ELEMENTS_PER_STEP, from_attribute, holder
+
+_NOTED_CALLS = 8
+
+
+class Machine(Run):
+    """One run. What the program leaves unspecified is filled with `fill`, unless that is None."""
+
+    def __init__(self, limits: Limits | None = None, fill: int | None = 0) -> None:
+        super().__init__(limits or Limits())
+        self.fill = fill
+        self.has_filled = False
+        self.frame: Frame = {}
+        """The values of the function that is running."""
+        self.depth = 0
+        self._bodies: dict[Operation, Body] = {}
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        token = CURRENT.set(self)
+        try:
+            with np.errstate(all="ignore"), deep_recursion():
+                yield
+        finally:
+            CURRENT.reset(token)
+
+    def filler(self) -> int:
+        self.has_filled = True
+        return super().filler() if self.fill is None else self.fill
+
+    def body_of(self, function: Operation) -> Body:
+        if function not in self._bodies:
+            if function.carried is not None:
+                raise Unsupported(f"pyopt has no definition of '{function.name}'")
+            if not function.regions or not function.regions[0].blocks:
+                raise Unsupported(f"@{symbol_name(function)} has no body")
+            self._bodies[function] = Body(self, function.regions[0])
+        return self._bodies[function]
+
+    def call(self, function: Operation, arguments: Sequence[Any]) -> list[Any]:
+        return self.enter(self.body_of(function), *arguments)
+
+    def enter(self, body: Body, *arguments: Any) -> list[Any]:
+        """Run the body of a function, in a frame of its own."""
+        if self.depth >= self.limits.depth:
+            raise LimitReached(f"nests calls more than {self.limits.depth} deep; --run-max-depth raises the limit")
+        outer, self.frame = self.frame, {}
+        self.depth += 1
+        try:
+            return body(*arguments)
+        finally:
+            self.frame = outer
+            self.depth -= 1
+
+    def callee_of(self, op: Operation) -> Body:
+        interface = CallLike.of(op)
+        symbol = interface.callee(op) if interface else None
+        if symbol is None:
+            raise Unsupported("it names no function")
+        return self.body_of(resolve(op, symbol))
+
+
+class _Plan(NamedTuple):
+    steps: list[Step]
+    cost: int
+    given: Sequence[Value]
+    """What the block hands on."""
+    finish: Function | None
+    """The meaning of its terminator."""
+
+
+class Body:
+    """What an `evaluate` gets for a region. Called with the arguments, it gives the list of what the region yields."""
+
+    def __init__(
+        self,
+        machine: Machine,
+        region: Region,
+        wanted: Sequence[Value] | None = None,
+        varying: Collection[Operation] | None = None,
+    ) -> None:
+        self.machine = machine
+        self.region = region
+        self.wanted = wanted
+        self.varying = varying
+        """Set while the region runs on whole arrays: the ops that get those."""
+        self._plans: dict[Block, _Plan] = {}
+
+    def computing(self, wanted: Sequence[Value]) -> Body:
+        """A body that gives other values of its one block, and runs only the ops that those need."""
+        return Body(self.machine, self.region, tuple(wanted))
+
+    def expect(self, runs: int) -> None:
+        """Stop at once if so many runs would take more steps than are left."""
+        if self.region.blocks and (runs - 1) * self._plan(self.region.blocks[0]).cost > self.machine.steps_left:
+            raise self.machine.out_of_steps()
+
+    def __call__(self, *arguments: Any, given: Mapping[Value, Any] | None = None) -> list[Any]:
+        """An empty region gives nothing."""
+        if not self.region.blocks:
+            return []
+        machine, block = self.machine, self.region.blocks[0]
+        frame, values = machine.frame, list(arguments)
+        branch: Operation | None = None
+        if given:
+            frame.update(given)
+        while True:
+            if (plan := self._plans.get(block)) is None:
+                plan = self._plan(block)
+            else:
+                machine.steps_left -= plan.cost
+                if machine.steps_left < 0:
+                    raise machine.out_of_steps() if branch is None else RunError.at(branch, machine.out_of_steps())
+            frame.update(zip(block.arguments, values, strict=True))
+            for op, run, dead in plan.steps:
+                try:
+                    run(frame)
+                except (Poison, PoisonUsed) as poison:
+                    _spread(poison, op, frame)
+                except FAULTS as fault:
+                    raise RunError.at(op, as_stop(fault)) from fault
+                for value in dead:
+                    del frame[value]
+            values = [frame[value] for value in plan.given]
+            if plan.finish is None:
+                return values
+            branch = block.terminator
+            outcome = _finish(branch, plan.finish, values)
+            if not branch.successors:
+                return list(outcome or ())
+            block, passed = outcome
+            values = [frame[value] for value in passed]
+
+    # Preparing
+
+    def _ops(self, block: Block) -> list[Operation]:
+        if self.wanted is None:
+            return list(block)
+        needed, ops = set(self.wanted), []
+        for op in reversed(block):
+            if not needed.isdisjoint(op.results):
+                ops.append(op)
+                needed.update([operand for inner in op.walk() for operand in inner.operands])
+        return ops[::-1]
+
+    def _plan(self, block: Block) -> _Plan:
+        if block in self._plans:
+            return self._plans[block]
+        ops, given, finish = self._ops(block), self.wanted or (), None
+        if ops and ops[-1].definition.is_terminator and ops[-1].carried is None:
+            last = ops.pop()
+            given, finish = last.operands, self._terminator(last)
+        dead = last_uses(block, ops, set(given))
+        steps = [Step(op, self._runner(op), dead.get(op, ())) for op in ops]
+        plan = self._plans[block] = _Plan(steps, 1 + sum(map(cost, ops)), given, finish)
+        return plan
+
+    def _terminator(self, op: Operation) -> Function | None:
+        if op.definition.meaning is None and not op.successors:
+            return None
+        compute = self._prepared(op)
+        if not is_branch(op):
+            return compute
+        ways = edges(op)
+        return lambda *operands: ways[compute(*operands)]
+
+    def _runner(self, op: Operation) -> Callable[[Frame], None]:
+        """An op that cannot be prepared stops the run only if it is reached."""
+        meaning, in_lanes = op.definition.meaning, self.varying is not None and op in self.varying
+        if meaning is GIVEN:
+            return lambda frame: None
+        try:
+            check_sizes(op)
+            is_plain = op.definition.is_constant if meaning is None else as_meaning(meaning).gives_values(op, in_lanes)
+            return runner(op, self._prepared(op), in_lanes=in_lanes, gives_values=is_plain)
+        except FAULTS as fault:
+            return partial(_raise, fault)
+
+    def _prepared(self, op: Operation) -> Function:
+        meaning, in_lanes = op.definition.meaning, self.varying is not None and op in self.varying
+        if op.carried is not None:
+            return partial(_raise, Unsupported("pyopt carries it as text"))
+        if meaning is not None:
+            regions = [Body(self.machine, region, None, self.varying) for region in op.regions]
+            compute = as_meaning(meaning).prepare(op, regions, in_lanes)
+            return compute if in_lanes else checking_shapes(op, compute)
+        if op.definition.is_constant and (constant := op.results[0].constant) is not None:
+            value = from_attribute(constant, op.results[0].type)
+            return lambda: value
+        if interface := CallLike.of(op):
+            callee = self.machine.callee_of(op)
+            places = [op.operands.index(argument) for argument in interface.arguments(op)]
+            return partial(_call, op, (callee.in_lanes or callee) if in_lanes else callee, places)
+        return partial(_raise, Unsupported("pyopt does not know what it computes"))
+
+    # Running on whole arrays
+
+    @cached_property
+    def in_lanes(self) -> Body | None:
+        """The same region for arrays in place of scalars, if its ops allow that."""
+        self.__dict__["in_lanes"] = None  # For a function that calls itself.
+        varying = varying_ops(self.region, self._ops(self.region.blocks[0]), self._calls_in_lanes)
+        return None if varying is None else Body(self.machine, self.region, self.wanted, varying)
+
+    def _calls_in_lanes(self, op: Operation) -> bool:
+        try:
+            return all(map(is_scalar, op.operand_types)) and self.machine.callee_of(op).in_lanes is not None
+        except Unsupported:
+            return False
+
+    def on_arrays(
+        self, *arguments: Any, given: Mapping[Value, Any] | None = None, shape: Sequence[int] = ()
+    ) -> list[Array]:
+        """Run a region of scalars, or of tensors of rank 0, for each element of arrays that broadcast together.
+
+        Each result has the shape of them all and `shape`. `given` has arrays for the results of `GIVEN` ops.
+        """
+        block = self.region.blocks[0]
+        inputs: list[Value] = [*block.arguments, *(given or ())]
+        items = zip(inputs, (*arguments, *(given or {}).values()), strict=True)
+        arrays = [convert(array, element_type(value.type)) for value, array in items]
+        shapes = {tuple(shape), *[array.shape for array in arrays]} - {()}
+        whole = reserve(np.broadcast_shapes(*shapes)) if len(shapes) > 1 else next(iter(shapes), ())
+        outputs = block.terminator.operands if self.wanted is None else self.wanted
+        if 0 not in whole and (lanes := self.in_lanes) is not None:
+            spend(
+                len(lanes.varying or ()) * (TENSOR_OP_STEPS + max([a.size for a in arrays] + [0]) // ELEMENTS_PER_STEP)
+            )
+            try:
+                found = _run_with(lanes, inputs, list(map(compact, arrays)))
+                found = [convert(array, element_type(value.type)) for value, array in zip(outputs, found, strict=True)]
+                return [array if array.shape == whole else np.broadcast_to(array, whole) for array in found]
+            except (Diverges, PoisonUsed):
+                pass
+        return self._for_each_element(inputs, [np.broadcast_to(array, whole) for array in arrays], outputs, whole)
+
+    def _for_each_element(
+        self, inputs: Sequence[Value], arrays: Sequence[Array], outputs: Sequence[Value], shape: tuple[int, ...]
+    ) -> list[Array]:
+        results = [np.empty(shape, dtype_of(element_type(value.type))) for value in outputs]
+        holders = [holder(value.type) for value in inputs]
+        self.expect(int(np.prod(shape)))
+        for index in np.ndindex(*shape):
+            found = _run_with(self, inputs, [hold(array[index]) for hold, array in zip(holders, arrays, strict=True)])
+            for result, value in zip(results, found, strict=True):
+                result[index] = value if type(value) is not Poisoned else value.look()
+        return results
+
+
+def _run_with(body: Body, inputs: Sequence[Value], values: Sequence[Any]) -> list[Any]:
+    count = len(body.region.blocks[0].arguments)
+    return body(*values[:count], given=dict(zip(inputs[count:], values[count:], strict=True)))
+
+
+def _finish(terminator: Operation, finish: Function, values: list[Any]) -> Any:
+    try:
+        return finish(*values)
+    except PoisonUsed as poison:
+        raise poison.value.error.note("the poison is used here", terminator) from None
+    except FAULTS as fault:
+        raise RunError.at(terminator, as_stop(fault)) from fault
+
+
+def _raise(fault: BaseException, *_: Any) -> Any:
+    raise fault
+
+
+def _spread(poison: Poison | PoisonUsed, op: Operation, frame: Frame) -> None:
+    """An op without effects passes poison on to its results. For any other, it is an error."""
+    value = poison.value if isinstance(poison, PoisonUsed) else Poisoned(RunError.at(op, poison))
+    if not is_pure(op) or not op.results:
+        raise value.error if isinstance(poison, Poison) else value.error.note("the poison is used here", op)
+    frame.update(dict.fromkeys(op.results, value))
+
+
+def _call(op: Operation, callee: Body, places: Sequence[int], *operands: Any) -> list[Any]:
+    try:
+        return callee.machine.enter(callee, *[operands[place] for place in places])
+    except RunError as error:
+        if len(error.diagnostic.notes) < _NOTED_CALLS:
+            error.note("called from here", op)
+        raise
+
+
+def checking_shapes(op: Operation, compute: Function) -> Function:
+    """Where a dialect lets types be less exact than they could be, its rules must also hold of the actual shapes."""
+    definition, types = op.definition, op.operand_types
+    dynamic = [isinstance(type_, TensorType) and type_.element_count is None for type_ in types]
+    if definition.inference is None or not any(dynamic) or not (definition.dialect and definition.dialect.types_agree):
+        return compute
+    rule = bind(definition.inference, op)
+
+    def checked(*operands: Any) -> Any:
+        triples = zip(types, dynamic, operands, strict=True)
+        rule([TensorType(value.shape, element_type(t)) if is_dynamic else t for t, is_dynamic, value in triples])
+        return compute(*operands)
+
+    return checked

@@ -1,0 +1,106 @@
+"""A memref: a strided view of a buffer that others may share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate
+from operator import mul
+from typing import Any
+
+import numpy as np
+
+from pyopt.ir.attributes import StridedLayoutAttr
+from pyopt.ir.types import MemRefType, Type
+from pyopt.running.arrays import Array, dtype_of, unspecified
+from pyopt.running.errors import Undefined
+from pyopt.running.state import reserve
+
+
+class Allocation:
+    """What all views of one buffer share."""
+
+    def __init__(self) -> None:
+        self.is_freed = False
+
+
+def row_major(sizes: Sequence[int]) -> tuple[int, ...]:
+    """The strides of a buffer without gaps."""
+    return tuple(accumulate(reversed(sizes[1:]), mul, initial=1))[::-1] if sizes else ()
+
+
+class MemRef:
+    """`data` is the whole buffer, flat. The offset and the strides count its elements."""
+
+    def __init__(
+        self, data: Array, offset: int, sizes: Sequence[int], strides: Sequence[int], allocation: Allocation
+    ) -> None:
+        self.data = data
+        self.offset = offset
+        self.shape = tuple(sizes)
+        self.strides = tuple(strides)
+        self.allocation = allocation
+        self._array: Array | None = None
+
+    @classmethod
+    def allocate(
+        cls, sizes: Sequence[int], element: Type, strides: Sequence[int] | None = None, offset: int = 0
+    ) -> MemRef:
+        """A new buffer, with unspecified contents."""
+        sizes = reserve(sizes)
+        strides = row_major(sizes) if strides is None else strides
+        length = (
+            0 if 0 in sizes else offset + 1 + sum([(n - 1) * max(s, 0) for n, s in zip(sizes, strides, strict=True)])
+        )
+        return cls(unspecified([length], element).copy(), offset, sizes, strides, Allocation())
+
+    @classmethod
+    def of(cls, array: Array, type_: MemRefType | None = None) -> MemRef:
+        """A new buffer that holds a copy of `array`, in the strided layout of `type_` if that has one."""
+        offset, strides = 0, row_major(reserve(array.shape))
+        if type_ is None or not isinstance(type_.layout, StridedLayoutAttr):
+            return cls(array.flatten(), offset, array.shape, strides, Allocation())
+        offset, stated, span, found = type_.layout.offset or 0, type_.layout.strides, 1, []
+        for size, stride in zip(array.shape[::-1], stated[::-1], strict=True):
+            found.append(span if stride is None else stride)
+            span += max(size - 1, 0) * abs(found[-1])
+        data = np.zeros(reserve([abs(offset) + span]), dtype_of(type_.element))
+        memref = cls(data, offset, array.shape, found[::-1], Allocation())
+        memref.array[...] = array
+        return memref
+
+    def view(self, offset: int, sizes: Sequence[int], strides: Sequence[int]) -> MemRef:
+        """Another view of the same buffer. `offset` counts from the buffer's start."""
+        return MemRef(self.data, offset, sizes, strides, self.allocation)
+
+    @property
+    def array(self) -> Array:
+        """The elements, to read or write. Copy what is to become a tensor."""
+        if self.allocation.is_freed:
+            raise Undefined("the buffer has been freed")
+        if self._array is None:
+            self._array = self._strided()
+        return self._array
+
+    def _strided(self) -> Array:
+        if 0 in reserve(self.shape):
+            return np.empty(self.shape, self.data.dtype)
+        reaches = [(size - 1) * stride for size, stride in zip(self.shape, self.strides, strict=True)]
+        first = self.offset + sum([min(reach, 0) for reach in reaches])
+        if first < 0 or first + sum(map(abs, reaches)) >= len(self.data):
+            raise Undefined(f"the memref reaches outside its buffer of {len(self.data)} elements")
+        steps = [
+            stride * self.data.itemsize * (size > 1) for size, stride in zip(self.shape, self.strides, strict=True)
+        ]
+        if self.data.dtype.hasobject:
+            return np.lib.stride_tricks.as_strided(self.data[self.offset :], self.shape, steps)
+        return np.ndarray(
+            self.shape, self.data.dtype, self.data.view(np.uint8), self.offset * self.data.itemsize, steps
+        )
+
+    def free(self) -> None:
+        if self.allocation.is_freed:
+            raise Undefined("the buffer has been freed before")
+        self.allocation.is_freed = True
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array(self.array, dtype, copy=copy)

@@ -1,0 +1,92 @@
+"""What an `evaluate` can ask of the run that it is part of: its limits, its globals and its functions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from typing import Any, NamedTuple
+
+from pyopt.ir.attributes import SymbolRefAttr
+from pyopt.ir.operations import Operation
+from pyopt.ir.symbols import SymbolTables
+from pyopt.running.errors import LimitReached, Undefined, Unsupported
+
+
+class Limits(NamedTuple):
+    steps: int = 10_000_000
+    """Work in code that runs more than once. An op on scalars is one step, and one on tensors more by their size."""
+    elements: int = 2**28
+    """Of one tensor or buffer."""
+    depth: int = 1000
+    """Of calls."""
+
+
+class Run:
+    """The state of one run. This base serves a fold, which has no functions, globals or unspecified values."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.steps_left = limits.steps
+        self.symbols = SymbolTables()
+        self.globals: dict[Operation, Any] = {}
+        """The value of each global that has been used, by the op that defines it."""
+
+    def call(self, function: Operation, arguments: Sequence[Any]) -> list[Any]:
+        raise Unsupported("a fold calls no function")
+
+    def filler(self) -> int:
+        """The number that stands for contents which the program leaves unspecified."""
+        raise Unsupported("its result is unspecified")
+
+    def out_of_steps(self) -> LimitReached:
+        return LimitReached(f"does not end within {self.limits.steps} steps; --run-max-steps raises the limit")
+
+
+CURRENT: ContextVar[Run] = ContextVar("run")
+
+
+def current() -> Run:
+    return CURRENT.get(None) or Run(Limits())
+
+
+def spend(steps: int) -> None:
+    """Count work that the sizes of an op's results do not show. A step is about a microsecond."""
+    run = current()
+    run.steps_left -= steps
+    if run.steps_left < 0:
+        raise run.out_of_steps()
+
+
+def reserve(shape: Sequence[int]) -> tuple[int, ...]:
+    """Call this before making an array whose shape no result type states. Returns the shape, as plain numbers."""
+    sizes, limit = tuple(map(int, shape)), current().limits.elements
+    if min(sizes, default=0) < 0:
+        raise Undefined(f"the size {min(sizes)} is negative")
+    if (count := math.prod([size or 1 for size in sizes])) > limit:
+        raise LimitReached(f"needs {count} elements, over the limit of {limit}; --run-max-elements raises it")
+    return sizes
+
+
+def resolve(user: Operation, symbol: SymbolRefAttr) -> Operation:
+    found = current().symbols.resolve(user, symbol)
+    if found is None:
+        raise Unsupported(f"{symbol} is not defined")
+    return found
+
+
+def call(function: Operation, arguments: Sequence[Any]) -> list[Any]:
+    """Run a function-like op."""
+    return current().call(function, arguments)
+
+
+def global_value(definition: Operation, initial: Callable[[], Any]) -> Any:
+    """What a global holds. `initial` is asked on its first use in a run."""
+    held = current().globals
+    if definition not in held:
+        held[definition] = initial()
+    return held[definition]
+
+
+def set_global(definition: Operation, value: Any) -> None:
+    current().globals[definition] = value

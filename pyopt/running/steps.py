@@ -1,0 +1,108 @@
+"""Prepares a block for running: a step for each op, and after it the values that are no longer needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple
+
+from pyopt.definitions.binding import BrokenRule
+from pyopt.ir.blocks import Block
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import ShapedType, TensorType, TupleType, VectorType
+from pyopt.ir.values import Value
+from pyopt.running.errors import LimitReached, Stop, Undefined, Unsupported
+from pyopt.running.meanings import Function
+from pyopt.running.state import reserve
+from pyopt.running.values import ELEMENTS_PER_STEP, holder
+
+Frame = dict[Value, Any]
+TENSOR_OP_STEPS = 8
+
+FAULTS = (Stop, BrokenRule, ArithmeticError, LookupError, MemoryError, RecursionError, TypeError, ValueError)
+"""What an `evaluate` raises itself, or NumPy does when operands do not fit each other."""
+
+
+def as_stop(fault: BaseException) -> Stop:
+    if isinstance(fault, Stop):
+        return fault
+    if isinstance(fault, MemoryError | RecursionError):
+        return LimitReached(f"needs more {'memory' if isinstance(fault, MemoryError) else 'stack'} than there is")
+    return Undefined(str(fault)) if isinstance(fault, BrokenRule) else Unsupported(f"{type(fault).__name__}: {fault}")
+
+
+class Step(NamedTuple):
+    op: Operation
+    run: Callable[[Frame], None]
+    dead: Sequence[Value]
+
+
+def as_results(op: Operation, outcome: Any) -> Sequence[Any]:
+    """What an `evaluate` returned, with one item for each result."""
+    count = len(op.results)
+    is_one_tuple = count == 1 and isinstance(op.results[0].type, TupleType)
+    if type(outcome) is list or (isinstance(outcome, tuple) and not is_one_tuple):
+        if len(outcome) != count:
+            raise Unsupported(f"it gave {len(outcome)} values for {count} results")
+        return outcome
+    return as_results(op, [outcome]) if count else ()
+
+
+def check_sizes(op: Operation) -> None:
+    for type_ in op.result_types:
+        if isinstance(type_, TensorType | VectorType) and type_.element_count is not None:
+            reserve([size or 0 for size in type_.shape or ()])
+
+
+def runner(op: Operation, compute: Function, *, in_lanes: bool, gives_values: bool) -> Callable[[Frame], None]:
+    """What takes the operands of `op` from a frame, and puts its results there."""
+    operands, results = op.operands, op.results
+    if gives_values and len(results) == 1:
+        result = results[0]
+        if len(operands) == 2:
+            lhs, rhs = operands
+
+            def run_binary(frame: Frame) -> None:
+                frame[result] = compute(frame[lhs], frame[rhs])
+
+            return run_binary
+
+        def run_plain(frame: Frame) -> None:
+            frame[result] = compute(*[frame[operand] for operand in operands])
+
+        return run_plain
+    holders = [holder(result.type, in_lanes) for result in results]
+
+    def run(frame: Frame) -> None:
+        outcome = compute(*[frame[operand] for operand in operands])
+        if len(results) == 1 and not isinstance(outcome, list | tuple):
+            frame[results[0]] = holders[0](outcome)
+            return
+        for result, hold, value in zip(results, holders, as_results(op, outcome), strict=True):
+            frame[result] = hold(value)
+
+    return run
+
+
+def cost(op: Operation) -> int:
+    """The steps that `op` takes by itself, as far as its types tell."""
+    sizes = [type_.element_count or 0 for type_ in op.operand_types + op.result_types if isinstance(type_, TensorType)]
+    return TENSOR_OP_STEPS + max(sizes) // ELEMENTS_PER_STEP if sizes else 1
+
+
+def last_uses(block: Block, ops: Sequence[Operation], kept: Collection[Value]) -> dict[Operation, list[Value]]:
+    """For each of `ops`, the tensors and buffers of `block` that nothing needs after it."""
+    places = {op: place for place, op in enumerate(ops)}
+    dead: dict[Operation, list[Value]] = {}
+    for value in (*block.arguments, *[result for op in ops for result in op.results]):
+        if not isinstance(value.type, ShapedType | TupleType) or value in kept:
+            continue
+        users = [_ancestor_in(block, user) for user in value.uses] or [value.defining_op]
+        if all(user in places for user in users):
+            dead.setdefault(ops[max([places[user] for user in users if user])], []).append(value)
+    return dead
+
+
+def _ancestor_in(block: Block, op: Operation | None) -> Operation | None:
+    while op is not None and op.block is not block:
+        op = op.parent_op
+    return op

@@ -1,0 +1,70 @@
+"""The part of folding that needs NumPy: it runs one op in an interpreter with tight limits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import TensorType, VectorType
+from pyopt.ir.values import Value
+from pyopt.rewriting.effects import is_pure
+from pyopt.running.arrays import is_splat
+from pyopt.running.errors import PoisonUsed, RunError
+from pyopt.running.interpreter import Body, Machine, checking_shapes
+from pyopt.running.meanings import Elementwise, as_meaning
+from pyopt.running.state import Limits
+from pyopt.running.steps import FAULTS, check_sizes, runner
+from pyopt.running.values import from_attribute, to_attribute
+
+_STEPS = 100_000
+_ANY_SIZE = 2**62
+_LEAST_ROOM = 2**16
+"""Elements that operands and intermediate arrays may have, however low the limit on results is."""
+
+
+def evaluate_tensors(op: Operation, constants: Sequence[Attribute], limit: int) -> list[Attribute] | None:
+    known: dict[Value, Attribute | None] = {value: value.constant for value in _captured(op)} | dict(
+        zip(op.operands, constants, strict=True)
+    )
+    if not is_pure(op) or None in known.values():
+        return None
+    function: Any = op.definition.meaning
+    meaning = as_meaning(function)
+    all_splats = all(_count(constant) <= 1 or getattr(constant, "is_splat", False) for constant in constants)
+    is_free = meaning.makes_views or (isinstance(meaning, Elementwise) and all_splats)
+    room = max(limit, _LEAST_ROOM)
+    if not is_free and max(map(_count, known.values()), default=0) > room:
+        return None
+    machine = Machine(Limits(_ANY_SIZE, _ANY_SIZE) if is_free else Limits(_STEPS, room), fill=None)
+    try:
+        with machine.active():
+            check_sizes(op)
+            machine.frame = {value: from_attribute(c, value.type) for value, c in known.items() if c is not None}
+            compute = checking_shapes(op, meaning.prepare(op, [Body(machine, region) for region in op.regions]))
+            runner(op, compute, in_lanes=False, gives_values=False)(machine.frame)
+            return _constants(op, [machine.frame[result] for result in op.results], limit)
+    except (*FAULTS, RunError, PoisonUsed):
+        return None
+
+
+def _captured(op: Operation) -> list[Value]:
+    """The values from outside that its regions use."""
+    inner = [nested for region in op.regions for nested in region.walk()]
+    blocks = {block for holder in (op, *inner) for region in holder.regions for block in region.blocks}
+    return [operand for nested in inner for operand in nested.operands if operand.parent_block not in blocks]
+
+
+def _count(constant: Attribute | None) -> int:
+    return getattr(getattr(constant, "type", None), "element_count", 0) or 0
+
+
+def _constants(op: Operation, values: Sequence[Any], limit: int) -> list[Attribute] | None:
+    found = []
+    for value, result in zip(values, op.results, strict=True):
+        is_large = isinstance(result.type, TensorType | VectorType) and value.size > limit
+        if (is_large and not is_splat(value)) or (constant := to_attribute(value, result.type)) is None:
+            return None
+        found.append(constant)
+    return found
