@@ -292,5 +292,5 @@ def print_in_parallel(op: Operation, p: Printer) -> None:
 @IN_PARALLEL.verify
 def verify_in_parallel(op: Operation) -> None:
     common.check_blocks(op)
-    if any(inner.definition.defined for inner in op.body):
+    if any(inner.definition.defined and inner.definition.effects is not None for inner in op.body):
         raise op.error("expected only ops that combine in parallel, such as tensor.parallel_insert_slice")
