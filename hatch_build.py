@@ -1,4 +1,4 @@
-"""Builds the wheel with its hottest modules compiled by mypyc.
+"""Builds the wheel with its LALR tables ready, and its hottest modules compiled by mypyc.
 
 Without a C compiler, with PYOPT_NO_COMPILE set, or for an editable install, the wheel is plain Python, which
 does the same more slowly. A compiled module must not subclass a builtin container or be subclassed from outside.
@@ -15,30 +15,53 @@ from pathlib import Path
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 COMPILED = {
-    "ir": "blocks definitions dominance operations signatures strings symbols values verifier",
-    "syntax": "aliases assembler boundaries carried_scopes drafts formats layouts memo names outline printer scanner "
-    "scopes tables",
+    "ir": "blocks dominance operations signatures strings symbols values verifier",
+    "definitions": "ops parts signatures",
+    "syntax": "op_templates print_templates",
+    "syntax/lalr": "tables",
+    "syntax/attributes": "scanner",
+    "syntax/formats": "op_formats writing",
+    "syntax/carried": "boundaries scopes",
+    "syntax/reader": "ir_builder scopes shape_memo statement_parser",
+    "syntax/printer": "aliases names op_printer",
     "rewriting": "effects equivalence references",
 }
 MYPY_FLAGS = ["--config-file=", "--ignore-missing-imports", "--no-site-packages"]
+BUILD_TABLES = """
+import pyopt
+from pyopt.syntax.reader.all_tables import build_all_tables
+
+build_all_tables()
+pyopt.parse('"acme.generic"() {map = affine_map<() -> ()>} : () -> i1 acme.carried')  # Meets every other grammar.
+pyopt.parse_pipeline("any(canonicalize{top-down=true})")
+"""
 
 
 class CompileHook(BuildHookInterface):
     scratch = None
 
     def initialize(self, version, build_data):
-        if version == "editable" or os.environ.get("PYOPT_NO_COMPILE"):
+        if version == "editable":
             return
         self.scratch = Path(tempfile.mkdtemp())
+        settings = {"PYOPT_CACHE_DIR": str(self.scratch / "tables"), "PYTHONDONTWRITEBYTECODE": "1"}
+        with subprocess.Popen([sys.executable, "-c", BUILD_TABLES], cwd=self.root, env=os.environ | settings) as tables:
+            if not os.environ.get("PYOPT_NO_COMPILE"):
+                self.compile(build_data)
+        if tables.returncode:
+            raise RuntimeError("pyopt: could not build the LALR tables")
+        build_data["force_include"][str(self.scratch / "tables")] = "pyopt/tables"
+
+    def compile(self, build_data):
         shutil.copytree(Path(self.root, "pyopt"), self.scratch / "pyopt")
-        files = [f"pyopt/{layer}/{name}.py" for layer, names in COMPILED.items() for name in names.split()]
+        files = [f"pyopt/{folder}/{name}.py" for folder, names in COMPILED.items() for name in names.split()]
         command = [sys.executable, "-m", "mypyc", *MYPY_FLAGS, *files]
         levels = {"MYPYC_OPT_LEVEL": "2", "MYPYC_DEBUG_LEVEL": "0"}
         if subprocess.run(command, cwd=self.scratch, env=os.environ | levels).returncode:
             self.app.display_warning("pyopt: could not compile, so the wheel is plain Python")
             return
         pattern = "*" + sysconfig.get_config_var("EXT_SUFFIX")
-        for path in [*self.scratch.glob(pattern), *self.scratch.glob(f"pyopt/*/{pattern}")]:
+        for path in [*self.scratch.glob(pattern), *self.scratch.glob(f"pyopt/**/{pattern}")]:
             build_data["force_include"][str(path)] = path.relative_to(self.scratch).as_posix()
         build_data.update(pure_python=False, infer_tag=True)
 

@@ -1,37 +1,59 @@
-"""Imports point one way."""
+"""Imports point one way, and form no cycle but through the annotations inside `ir`."""
 
 import ast
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 PACKAGE = Path(__file__).parent.parent.parent / "pyopt"
-MAY_IMPORT = {
-    "ir": set(),
-    "syntax": {"ir"},
-    "rewriting": {"ir"},
-    "dialects": {"ir", "syntax", "rewriting"},
-    "passes": {"ir", "syntax", "rewriting", "dialects"},
-    "workbench": {"ir", "syntax", "rewriting", "dialects", "passes"},
-    "cli": {"ir", "syntax", "rewriting", "dialects", "passes", "workbench", "version"},
+ORDER = "ir definitions syntax bytecode rewriting running dialects pipeline passes workbench cli".split()  # noqa: SIM905
+SYNTAX_ORDER = ["lalr", "attributes", "formats", "carried", "reader", "printer"]
+MODULES = {
+    ".".join(p.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): p
+    for p in PACKAGE.rglob("*.py")
 }
 
 
-def imported_modules(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def statements(node, skips_annotations):
+    for child in ast.iter_child_nodes(node):
+        if not (skips_annotations and isinstance(child, ast.If) and ast.unparse(child.test) == "TYPE_CHECKING"):
+            yield child
+            yield from statements(child, skips_annotations)
+
+
+def imported_by(module):
+    """Wherever the statement stands: at the top, in a function, or under TYPE_CHECKING."""
+    tree = ast.parse(MODULES[module].read_text(encoding="utf-8"))
+    for node in statements(tree, module.startswith("pyopt.ir.")):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            yield from (alias.name for alias in node.names if alias.name in MODULES)
         elif isinstance(node, ast.ImportFrom):
-            assert node.level == 0, f"{path} has a relative import"
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            assert node.level == 0, f"{module} has a relative import"
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+            yield from (name if name in MODULES else node.module for name in names if node.module in MODULES)
+
+
+@pytest.fixture(scope="module")
+def imports():
+    return {module: set(imported_by(module)) - {module} for module in MODULES}
+
+
+def rank(module, prefix, order):
+    part = module.removeprefix(prefix).partition(".")[0]
+    return order.index(part) if module.startswith(prefix) and part in order else None
 
 
 def test_every_folder_is_a_layer():
-    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(MAY_IMPORT)
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(ORDER)
+    assert {path.parent.name for path in PACKAGE.glob("syntax/*/__init__.py")} == set(SYNTAX_ORDER)
 
 
-@pytest.mark.parametrize("layer", MAY_IMPORT)
-def test_a_layer_imports_only_those_below_it(layer):
-    for path in (PACKAGE / layer).rglob("*.py"):
-        layers = {name.split(".")[1] for name in imported_modules(path) if name.startswith("pyopt.")}
-        assert layers <= MAY_IMPORT[layer] | {layer}, path
+@pytest.mark.parametrize(("prefix", "order"), [("pyopt.", ORDER), ("pyopt.syntax.", SYNTAX_ORDER)])
+def test_a_layer_imports_only_those_below_it(imports, prefix, order):
+    edges = [(a, b, rank(a, prefix, order), rank(b, prefix, order)) for a in imports for b in imports[a]]
+    assert [(a, b) for a, b, low, high in edges if None not in (low, high) and low < high] == []
+
+
+def test_there_is_no_cycle(imports):
+    assert len(list(TopologicalSorter(imports).static_order())) == len(MODULES)

@@ -1,0 +1,25 @@
+"""Builds the table of every bundled op and record. A wheel ships them, so it starts warm."""
+
+from __future__ import annotations
+
+from pyopt.definitions.registry import bundled_names, find_dialect
+from pyopt.syntax.formats.elements import format_of
+from pyopt.syntax.formats.record_formats import record_table
+from pyopt.syntax.reader.op_grammars import custom_syntax, has_syntax
+
+
+def build_dialect_tables(name: str) -> None:
+    """Raises `DefinitionError` for a format that is faulty or ambiguous."""
+    dialect = find_dialect(name)
+    assert dialect is not None
+    for definition in (*dialect.ops.values(), *dialect.old_spellings.values()):
+        if has_syntax(definition):
+            custom_syntax(definition)
+    for record in dialect.records.values():
+        if record.syntax:
+            record_table(format_of(record))
+
+
+def build_all_tables() -> None:
+    for name in sorted(bundled_names()):
+        build_dialect_tables(name)

@@ -1,0 +1,103 @@
+"""python scripts/dialect_pages.py: writes docs/dialects/, a reference page for each dialect, from its records."""
+
+from pathlib import Path
+
+from pyopt.definitions.constraints import Derived, SameType, Variadic
+from pyopt.definitions.registry import bundled_names, find_dialect
+from pyopt.ir.traits import Trait
+
+FOLDER = Path(__file__).parent.parent / "docs" / "dialects"
+NOTICE = "Generated from the records by `python scripts/dialect_pages.py`."
+TOLD_BY_EFFECTS = Trait.PURE | Trait.RECURSIVELY_PURE | Trait.CALL | Trait.CALLABLE | Trait.CONSTANT
+
+
+def values(constraints, variables):
+    def describe(name, constraint):
+        each = constraint.each if isinstance(constraint, Variadic) else constraint
+        text = f"`{name}`: {'optional ' if constraint.optional else ''}{constraint.summary}"
+        if isinstance(each, SameType):
+            first = variables.setdefault(each, name)
+            return text if first == name else f"`{name}`: as `{first}`"
+        if isinstance(each, Derived) and each.source in variables:
+            return f"{text}, derived from `{variables[each.source]}`"
+        return text
+
+    return "; ".join([describe(name, constraint) for name, constraint in constraints.items()])
+
+
+def properties(specs):
+    def describe(name, spec):
+        if spec.notation == "word":
+            return f"`{name}`: {'optionally ' if spec.optional else ''}one of {', '.join(spec.detail)}"
+        if spec.usual is not None:
+            return f"`{name}`: {spec.summary}, by default `{spec.usual}`"
+        return f"`{name}`: {'optional ' if spec.optional else ''}{spec.summary}"
+
+    return "; ".join([describe(name, spec) for name, spec in specs.items()])
+
+
+def effects(definition):
+    if definition.find_effects:
+        return "depend on the op"
+    if definition.effects is None:
+        return "any"
+    stated = [f"{action}s {f'`{on}`' if on else 'anything'}" for action, on in definition.effects]
+    stated += ["those of its regions"] if definition.is_recursive else []
+    return ", ".join(stated) or ("none, and speculatable" if definition.has(Trait.PURE) else "none")
+
+
+def code(syntax):
+    return f"``` {' '.join(syntax.split())} ```"
+
+
+def op_section(definition):
+    variables = {}
+    traits = [trait.name.lower().replace("_", " ") for trait in definition.traits & ~TOLD_BY_EFFECTS]
+    own = {name: spec for name, spec in definition.properties.items() if name not in definition.size_properties}
+    facts = {
+        "Syntax": code(definition.syntax) if definition.syntax else "irregular" if definition.rule else "generic",
+        "Operands": values(definition.operands, variables),
+        "Results": values(definition.results, variables),
+        "Properties": properties(own),
+        "Regions": ", ".join([f"`{name}`" for name in definition.regions]),
+        "Successors": ", ".join([f"`{name}`" for name in definition.successors]),
+        "Effects": effects(definition),
+        "Traits": ", ".join([*traits, *[f"`{kind.__name__}`" for kind in definition.interfaces]]),
+    }
+    lines = [f"- {title}: {text}" for title, text in facts.items() if text]
+    return "\n\n".join(filter(None, [f"### `{definition.name}`", definition.summary, "\n".join(lines)]))
+
+
+def record_section(record):
+    facts = {"Syntax": record.syntax and code(record.syntax), "Parameters": properties(record.parameters)}
+    lines = [f"- {title}: {text}" for title, text in facts.items() if text]
+    return "\n\n".join(filter(None, [f"### `{record.sigil}{record.dialect}.{record.mnemonic}`", "\n".join(lines)]))
+
+
+def page(dialect):
+    defined = [definition for _, definition in sorted(dialect.ops.items()) if definition.defined]
+    parts = [f"# `{dialect.name}`", NOTICE]
+    if defined:
+        parts += ["## Ops", *map(op_section, defined)]
+    if dialect.records:
+        parts += ["## Types and attributes", *[record_section(record) for _, record in sorted(dialect.records.items())]]
+    return "\n\n".join(parts) + "\n" if len(parts) > 2 else None
+
+
+def pages():
+    """The text of each file, by its name."""
+    dialects = [find_dialect(name) for name in sorted(bundled_names())]
+    found = {dialect: text for dialect in dialects if (text := page(dialect))}
+    rows = [
+        f"| [`{d.name}`]({d.name}.md) | {sum(op.defined for op in d.ops.values())} | {len(d.records)} |" for d in found
+    ]
+    heading = ["# Reference", "", NOTICE, "", "| Dialect | Defined ops | Types and attributes |", "|---|---:|---:|"]
+    return {"README.md": "\n".join([*heading, *rows, ""])} | {f"{d.name}.md": text for d, text in found.items()}
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    for stale in FOLDER.glob("*.md"):
+        stale.unlink()
+    for name, text in pages().items():
+        (FOLDER / name).write_text(text, encoding="utf-8")
