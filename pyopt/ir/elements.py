@@ -5,12 +5,14 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, spell_integer, wrap_integer
 from pyopt.ir.interned import Speller
+from pyopt.ir.source import LARGE_BLOB
 from pyopt.ir.strings import bare_or_quoted, quote
 from pyopt.ir.types import F64, I64, ComplexType, FloatType, IndexType, IntegerType, ShapedType, Type
+from pyopt.ir.weights import Buffer, Weights, same_bytes
 
 ELIDED = "dense_resource<__elided__>"
 _UNSIGNED_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
@@ -49,7 +51,7 @@ def pack(numbers: Iterable[int], element: Type) -> bytes:
     return b"".join([number.to_bytes(size, "little") for number in masked])
 
 
-def unpack(data: bytes, element: Type) -> Sequence[int]:
+def unpack(data: Buffer, element: Type) -> Sequence[int]:
     size, scalar = scalar_size(element), scalar_type(element)
     numbers: Sequence[int]
     if size in _UNSIGNED_CODES:
@@ -59,7 +61,7 @@ def unpack(data: bytes, element: Type) -> Sequence[int]:
     return numbers if isinstance(scalar, FloatType) else [wrap_integer(n, scalar) for n in numbers]
 
 
-def _array_interface(type_: ShapedType, data: bytes) -> dict[str, Any]:
+def _array_interface(type_: ShapedType, data: Buffer) -> dict[str, Any]:
     """NumPy's description of a read-only array over `data`, which a splat fills by zero strides.
 
     Numbers of a kind that NumPy lacks, such as `bf16` or `i4`, are widened to 64 bits in a copy.
@@ -94,16 +96,39 @@ class DenseElementsAttr(ElementsAttr):
     """Numbers in row-major order, little-endian, each in whole bytes. A splat stores one element."""
 
     data: bytes
+    """Of a constant in a mapped file, a copy that is made on first use. `buffer` makes none."""
 
     @classmethod
     def _normalize(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
         type_, data = fields
+        if type(data) is Weights:
+            data = data.buffer
         if type_.element_count == 0:
             return type_, b""
         size = element_size(type_.element)
-        if len(data) > size and data[:size] == data[-size:] and data.startswith(memoryview(data)[size:]):
-            return type_, data[:size]
-        return fields
+        if len(data) > size and data[:size] == data[-size:] == data[size : 2 * size]:
+            view = memoryview(data)
+            data = data[:size] if same_bytes(view[:-size], view[size:]) else data
+        return type_, bytes(data) if len(data) < LARGE_BLOB else Weights(data)
+
+    @classmethod
+    def over(cls, type_: ShapedType, buffer: Buffer) -> DenseElementsAttr:
+        """A large `buffer` is shared, and must never change."""
+        return cls(type_, buffer)  # type: ignore[arg-type]
+
+    @property
+    def buffer(self) -> Buffer:
+        stored: bytes | Weights = self.fields[1]
+        return stored.buffer if isinstance(stored, Weights) else stored
+
+    if not TYPE_CHECKING:
+
+        @property
+        def data(self):
+            stored = vars(self)["data"]
+            if type(stored) is Weights:
+                stored = vars(self)["data"] = bytes(stored.buffer)
+            return stored
 
     @classmethod
     def of(cls, type_: ShapedType, numbers: Iterable[int]) -> DenseElementsAttr:
@@ -116,15 +141,15 @@ class DenseElementsAttr(ElementsAttr):
 
     @cached_property
     def is_splat(self) -> bool:
-        return len(self.data) == element_size(self.type.element)
+        return len(self.buffer) == element_size(self.type.element)
 
     @property
     def __array_interface__(self) -> dict[str, Any]:
-        return _array_interface(self.type, self.data)
+        return _array_interface(self.type, self.buffer)
 
     def numbers(self) -> Sequence[int]:
         """The stored integers or float bit patterns: two for a complex element, and a splat's only once."""
-        return unpack(self.data, self.type.element)
+        return unpack(self.buffer, self.type.element)
 
     def scalars(self) -> list[IntegerAttr | FloatAttr]:
         """`numbers`, as attributes."""
@@ -142,9 +167,9 @@ class DenseElementsAttr(ElementsAttr):
         element, count = self.type.element, self.type.element_count or 0
         if allow_hex and not self.is_splat and p.hex_above is not None and count > p.hex_above:
             if not is_boolean(element) or p.packed_i1 is False:
-                return f'"0x{p.blob(self.data)}"'
+                return f'"0x{p.blob(self.buffer)}"'
             if p.packed_i1:
-                return f'"0x{p.blob(_pack_bits(self.data))}"'
+                return f'"0x{p.blob(pack_bits(self.data))}"'
         scalar, numbers = scalar_type(element), self.numbers()
         if isinstance(scalar, FloatType):
             spelled = {bits: scalar.format.spell(bits) for bits in set(numbers)}
@@ -158,12 +183,12 @@ class DenseElementsAttr(ElementsAttr):
         return _nest(texts, self.type)
 
 
-def _pack_bits(data: bytes) -> bytes:
+def pack_bits(data: bytes) -> bytes:
     digits = data[::-1].translate(bytes.maketrans(b"\0\1", b"01"))
     return int(digits, 2).to_bytes((len(data) + 7) // 8, "little")
 
 
-def unpack_bits(packed: bytes, count: int) -> bytes:
+def unpack_bits(packed: Buffer, count: int) -> bytes:
     """A byte for each of the first `count` bits, low bit first."""
     digits = f"{int.from_bytes(packed, 'little'):0{count}b}".encode()
     return digits[::-1][:count].translate(bytes.maketrans(b"01", b"\0\1"))
@@ -220,7 +245,7 @@ class SparseElementsAttr(ElementsAttr):
 class Blob:
     """The data of a resource. It is filled in when the file's `{-# #-}` section is read."""
 
-    def __init__(self, data: bytes | None = None, alignment: int = 1) -> None:
+    def __init__(self, data: Buffer | None = None, alignment: int = 1) -> None:
         self.data = data
         self.alignment = alignment
 
@@ -241,11 +266,12 @@ class DenseResourceAttr(ElementsAttr):
     @property
     def data(self) -> bytes | None:
         """The blob without its alignment prefix, or None if the file has none for this key."""
-        return self.resource.blob.data
+        data = self.resource.blob.data
+        return None if data is None else bytes(data)
 
     @property
     def __array_interface__(self) -> dict[str, Any]:
-        data, element = self.data, self.type.element
+        data, element = self.resource.blob.data, self.type.element
         if data is None or not is_numeric(element):
             raise ValueError(f"{self} has no numeric data")
         if len(data) != element_size(element) * (self.type.element_count or 0):

@@ -186,5 +186,5 @@ class Speller:
         """Note that a resource is in use, and return the key to print."""
         return key
 
-    def blob(self, data: bytes) -> str:
+    def blob(self, data: bytes | memoryview) -> str:
         return data.hex().upper()

@@ -10,6 +10,7 @@ from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned, Speller
 from pyopt.ir.operations import Operation
 from pyopt.ir.source import LARGE_BLOB
 from pyopt.ir.strings import bare_or_quoted
+from pyopt.ir.weights import Buffer, pieces
 from pyopt.syntax.printer.aliases import Aliases
 
 _MARK = "\0"
@@ -54,7 +55,7 @@ class AttributePrinter(Speller):
         self._texts: dict[Interned, str] = {}
         self._resources: dict[Interned, str] = {}
         self._keys: set[str] = set()
-        self._blobs: list[bytes] = []
+        self._blobs: list[Buffer] = []
 
     @cached_property
     def aliases(self) -> Aliases:
@@ -88,7 +89,7 @@ class AttributePrinter(Speller):
             self._resources[resource] = unique
         return self._resources[resource]
 
-    def blob(self, data: bytes) -> str:
+    def blob(self, data: Buffer) -> str:
         if len(data) < LARGE_BLOB:
             return super().blob(data)
         self._blobs.append(data)
@@ -97,11 +98,13 @@ class AttributePrinter(Speller):
     def expand_blobs(self, texts: Iterable[str]) -> Iterator[str]:
         for text in texts:
             for position, piece in enumerate(text.split(_MARK) if self._blobs else (text,)):
-                yield self._hex(self._blobs[int(piece)]) if position % 2 else piece
+                yield from self._hex(self._blobs[int(piece)]) if position % 2 else (piece,)
 
-    def _hex(self, data: bytes) -> str:
+    def _hex(self, data: Buffer) -> Iterable[str]:
         source = self.root.source
-        return source.text[source.hex_spans[data]] if source and data in source.hex_spans else super().blob(data)
+        if source and isinstance(data, bytes) and data in source.hex_spans:
+            return [source.text[source.hex_spans[data]]]
+        return map(super().blob, pieces(data))
 
     def alias_definitions(self, *, early: bool) -> str:
         if "aliases" not in self.__dict__:
