@@ -26,7 +26,7 @@ COMPILED = {
     "syntax/printer": "aliases names op_printer",
     "rewriting": "effects equivalence references",
 }
-MYPY_FLAGS = ["--config-file=", "--ignore-missing-imports", "--no-site-packages"]
+MYPY_FLAGS = ["--config-file=", "--ignore-missing-imports", "--no-site-packages", "--follow-imports=silent"]
 BUILD_TABLES = """
 import pyopt
 from pyopt.syntax.reader.all_tables import build_all_tables

@@ -91,8 +91,10 @@ class _Verifier:
             self.visible.update(op.bindings)
         for index, region in enumerate(op.regions):
             if region.blocks:
-                _check_blocks(op, region, index)
+                needs_terminators = _check_blocks(op, region, index)
                 self.region(op, region)
+                if needs_terminators:
+                    _check_block_ends(region)
             elif definition.has(Trait.ONE_BLOCK):
                 name = definition.regions[min(index, len(definition.regions) - 1)].rstrip("*")
                 raise op.error(f"region #{index} ('{name}') failed to verify constraint: region with 1 blocks")
@@ -229,7 +231,8 @@ def _check_parent(op: Operation) -> None:
         raise op.error(f"expects parent op {'to be one of ' if len(wanted) > 1 else ''}'{', '.join(wanted)}'")
 
 
-def _check_blocks(op: Operation, region: Region, index: int) -> None:
+def _check_blocks(op: Operation, region: Region, index: int) -> bool:
+    """Returns whether each block must end in a terminator."""
     definition = op.definition
     if region.blocks[0].uses:
         raise VerifyError("entry block of region may not have predecessors", op)
@@ -237,13 +240,18 @@ def _check_blocks(op: Operation, region: Region, index: int) -> None:
         raise op.error(f"expects region #{index} to have 0 or 1 blocks")
     needs_terminator = definition.defined and not definition.has(Trait.NO_TERMINATOR)
     if not needs_terminator and (len(region.blocks) == 1 or op.carried is not None):
-        return
+        return False
     for block in region.blocks:
-        last = block.last
-        if last is None:
+        if block.last is None:
             if definition.has(Trait.SINGLE_BLOCK | Trait.ONE_BLOCK):
                 raise op.error("expects a non-empty block")
             raise VerifyError("empty block: expect at least a terminator", op)
+    return True
+
+
+def _check_block_ends(region: Region) -> None:
+    for block in region.blocks:
+        last = block.terminator
         is_understood = last.definition.defined or last.definition.effects is not None
         if is_understood and not last.definition.is_terminator:
             raise VerifyError(f"block with no terminator, has '{last.name}' as its last operation", last)

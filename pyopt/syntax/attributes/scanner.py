@@ -267,7 +267,7 @@ class Scanner:
         dialect_name, body, end = read_foreign(self.text, name.start(), name.end(), self.scope)
         text = self.text[name.start() : end]
         value: Any = self._known.get(text)
-        if not isinstance(value, kind):
+        if value is None:
             dialect = None if dialect_name in self.scope.carried_dialects else find_dialect(dialect_name)
             value = (dialect and dialect.records and self._record(dialect, name, end)) or kind(dialect_name, body)
             if type(value) is not kind:
