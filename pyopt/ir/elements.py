@@ -103,8 +103,6 @@ class DenseElementsAttr(ElementsAttr):
         type_, data = fields
         if type(data) is Weights:
             data = data.buffer
-        if type_.element_count == 0:
-            return type_, b""
         size = element_size(type_.element)
         if len(data) > size and data[:size] == data[-size:] == data[size : 2 * size]:
             view = memoryview(data)

@@ -219,6 +219,7 @@ FORMATS = {
     "f8E4M3B11FNUZ": FloatFormat(4, 3, "nan-negative-zero", bias=11),
     "f8E5M2": FloatFormat(5, 2),
     "f8E5M2FNUZ": FloatFormat(5, 2, "nan-negative-zero", bias=16),
+    "f8E5M3FNU": FloatFormat(5, 3, "nan-all-ones", signed=False),
     "f8E8M0FNU": FloatFormat(8, 0, "nan-all-ones", signed=False),
     "bf16": FloatFormat(8, 7),
     "f16": FloatFormat(5, 10, code="e"),

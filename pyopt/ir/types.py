@@ -29,6 +29,11 @@ class NoneType(Type):
         return "none"
 
 
+class TokenType(Type):
+    def spell(self, p: Speller) -> str:
+        return "token"
+
+
 class IndexType(Type):
     width: ClassVar[int] = 64
     """The width at which constants are stored and folded."""
@@ -150,6 +155,7 @@ def with_element(type_: Type, element: Type) -> Type:
 
 UNKNOWN_TYPE = UnknownType()
 NONE = NoneType()
+TOKEN = TokenType()
 INDEX = IndexType()
 I1, I8, I16, I32, I64 = (IntegerType(width) for width in (1, 8, 16, 32, 64))
 BF16, F16, F32, F64 = (FloatType(name) for name in ("bf16", "f16", "f32", "f64"))

@@ -130,6 +130,8 @@ class OpTemplate:
         """Whether a carried op may define the symbol that its text starts with."""
         self.late_results: Callable[[Operation], Sequence[Type]] | None = None
         """Gives the result types once the regions are read, for an op whose own text does not state them."""
+        self.finish: Callable[[Operation], None] | None = None
+        """Completes each op once it has its operands and regions, with what depends on which values those are."""
         self.result_groups: tuple[int, ...] = ()
         """The size of each named group of results. The groups' names fill the first slots."""
         self.is_plain = False
@@ -144,6 +146,7 @@ class OpTemplate:
         twin.regions, twin.successors, twin.carried = self.regions, self.successors, self.carried
         twin.may_bind, twin.may_define, twin.late_results = self.may_bind, self.may_define, self.late_results
         twin.result_groups, twin.is_plain, twin.doubts = self.result_groups, self.is_plain, self.doubts
+        twin.finish = self.finish
         return twin
 
 

@@ -24,7 +24,7 @@ from pyopt.syntax.op_templates import OpTemplate, Slot
 if TYPE_CHECKING:
     from pyopt.syntax.printer.op_printer import Printer
 
-cf = Dialect("cf", lazy=True, complete=True, rules="pyopt.dialects.cf.rules")
+cf = Dialect("cf", lazy=True, complete=True, rules="pyopt.dialects.cf.rules", semantics="pyopt.dialects.cf.semantics")
 WEIGHTS, CASE_VALUES, CASE_SIZES = "branch_weights", "case_values", "case_operand_segments"
 _BRANCH = Trait.PURE | Trait.TERMINATOR
 

@@ -18,7 +18,9 @@ from pyopt.syntax.op_templates import LaterLocation, Parameter, Slot
 if TYPE_CHECKING:
     from pyopt.syntax.printer.op_printer import Printer
 
-scf = Dialect("scf", lazy=True, complete=True, rules="pyopt.dialects.scf.rules")
+scf = Dialect(
+    "scf", lazy=True, complete=True, rules="pyopt.dialects.scf.rules", semantics="pyopt.dialects.scf.semantics"
+)
 STRUCTURED = Trait.RECURSIVELY_PURE | Trait.SINGLE_BLOCK
 UNSIGNED = "unsignedCmp"
 

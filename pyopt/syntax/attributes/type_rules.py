@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.ir.affine import AffineMapAttr
-from pyopt.ir.attributes import Attribute, DictionaryAttr, IntegerAttr, StridedLayoutAttr, StringAttr
+from pyopt.ir.attributes import Attribute, IntegerAttr, StridedLayoutAttr
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.floats import FORMATS
 from pyopt.ir.limits import MAX_INTEGER_WIDTH
@@ -11,6 +11,7 @@ from pyopt.ir.opaque import OpaqueAttr, OpaqueType
 from pyopt.ir.types import (
     INDEX,
     NONE,
+    TOKEN,
     ComplexType,
     FloatType,
     FunctionType,
@@ -29,14 +30,15 @@ from pyopt.syntax.lalr.callbacks import Rules
 
 rule = RULES = Rules()
 _SCALARS = (IntegerType, IndexType, FloatType, OpaqueType)
+_KEYWORDS = {"index": INDEX, "none": NONE, "token": TOKEN}
 
 
 @rule
 def scalar(name: str) -> Type:
     if name in FORMATS:
         return FloatType(name)
-    if name in ("index", "none"):
-        return INDEX if name == "index" else NONE
+    if name in _KEYWORDS:
+        return _KEYWORDS[name]
     if name[0] == "f":
         raise Malformed(f"unknown floating-point type '{name}'")
     signedness, _, digits = name.partition("i")
@@ -118,8 +120,6 @@ def memref(sizes: str | None, element: Type, *extras: Attribute) -> Type:
             layout = _layout(extra, len(shape))
         elif space is not None:
             raise Malformed("multiple memory spaces specified in memref type")
-        elif not isinstance(extra, IntegerAttr | StringAttr | DictionaryAttr | OpaqueAttr):
-            raise Malformed("unsupported memory space Attribute")
         else:
             space = extra
     return MemRefType(shape, element, layout, None if isinstance(space, IntegerAttr) and not space.value else space)

@@ -176,6 +176,8 @@ class IRBuilder:
             op.results = tuple([OpResult(type_, op, index) for index, type_ in enumerate(template.late_results(op))])
             if problem := naming_problem(sum(template.result_groups), len(op.results)):
                 self.scanner.fail(problem, offset)
+        if template.finish:
+            template.finish(op)
         return op
 
     def region(

@@ -221,7 +221,7 @@ class StatementParser:
             scanner.fail(mismatch, start)
         template.result_groups = groups
         is_simple = not (template.regions or template.successors or template.may_bind or template.may_define)
-        template.is_plain = is_simple and groups in ((), (1,))
+        template.is_plain = is_simple and template.finish is None and groups in ((), (1,))
         return template
 
     def _template(self, name: str, memo: Memo, result_count: int, start: int) -> OpTemplate:

@@ -20,7 +20,7 @@ from pyopt.syntax.op_templates import OpTemplate, RegionTemplate, Slot
 if TYPE_CHECKING:
     from pyopt.syntax.printer.op_printer import Printer
 
-builtin = Dialect("builtin", lazy=True, complete=True)
+builtin = Dialect("builtin", lazy=True, complete=True, semantics="pyopt.dialects.builtin.semantics")
 
 MODULE = builtin.define(
     "module",

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pyopt.rewriting.rewriter import Rewriter
     from pyopt.syntax.printer.op_printer import Printer
 
-func = Dialect("func", lazy=True, complete=True)
+func = Dialect("func", lazy=True, complete=True, semantics="pyopt.dialects.func.semantics")
 _CALL_PROPERTIES = {"arg_attrs": DICTIONARIES, "res_attrs": DICTIONARIES}
 
 FUNC = define_function(func, "func", "A function, or a declaration of one.", default_dialect="func", no_inline=FLAG)
