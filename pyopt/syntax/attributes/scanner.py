@@ -16,7 +16,7 @@ from pyopt.ir.interned import Interned
 from pyopt.ir.limits import MAX_EXPANSION, MAX_NESTING
 from pyopt.ir.opaque import OpaqueAttr, OpaqueType
 from pyopt.ir.services import service
-from pyopt.syntax.attributes.file_scope import FileScope, Opaque
+from pyopt.syntax.attributes.file_scope import FileScope
 from pyopt.syntax.attributes.foreign_bodies import SUFFIX, read_foreign
 from pyopt.syntax.lalr.tables import END, Table, Token, compiled, grammar
 
@@ -261,19 +261,19 @@ class Scanner:
         self.advance_to(name.end())
         return self.scope.alias(name[0])
 
-    def _foreign(self, name: re.Match[str], kind: type[Opaque]) -> Opaque:
+    def _foreign(self, name: re.Match[str], kind: Any) -> Interned:
         """A record if the dialect has one that fits, and else the text."""
         self.previous_end = name.end()
         dialect_name, body, end = read_foreign(self.text, name.start(), name.end(), self.scope)
         text = self.text[name.start() : end]
-        value: Any = self._known.get(text)
+        value = self._known.get(text)
         if value is None:
             dialect = None if dialect_name in self.scope.carried_dialects else find_dialect(dialect_name)
             value = (dialect and dialect.records and self._record(dialect, name, end)) or kind(dialect_name, body)
             if type(value) is not kind:
                 self._known[text] = value
         self.advance_to(end)
-        return value  # type: ignore[no-any-return]
+        return value
 
     def _record(self, dialect: Namespace, name: re.Match[str], end: int) -> Interned | None:
         """Either `#dialect.mnemonic<...>` or `#dialect<mnemonic ...>`."""
