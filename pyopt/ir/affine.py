@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-from math import gcd
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from math import gcd, inf
 
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned, Speller
@@ -16,6 +17,13 @@ class AffineExpr(Interned):
         if isinstance(self, Binary):
             return self.lhs.is_symbolic and self.rhs.is_symbolic
         return not isinstance(self, Dim)
+
+    @cached_property
+    def variables(self) -> frozenset[AffineExpr]:
+        """The dimensions and symbols in the expression."""
+        if isinstance(self, Binary):
+            return self.lhs.variables | self.rhs.variables
+        return frozenset(() if isinstance(self, Constant) else (self,))
 
     @cached_property
     def divisor(self) -> int:
@@ -175,6 +183,76 @@ def modulo(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     return Binary("mod", lhs, rhs)
 
 
+def combine(operator: str, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    if operator in ("+", "*"):
+        return add(lhs, rhs) if operator == "+" else multiply(lhs, rhs)
+    return modulo(lhs, rhs) if operator == "mod" else divide(operator, lhs, rhs)
+
+
+def substitute(expr: AffineExpr, replacements: Mapping[AffineExpr, AffineExpr]) -> AffineExpr:
+    """`expr` with other expressions for some of its dimensions and symbols."""
+    if not isinstance(expr, Binary):
+        return replacements.get(expr, expr)
+    lhs, rhs = substitute(expr.lhs, replacements), substitute(expr.rhs, replacements)
+    return expr if lhs is expr.lhs and rhs is expr.rhs else combine(expr.operator, lhs, rhs)
+
+
+def is_affine(expr: AffineExpr) -> bool:
+    """Whether MLIR reads the expression: no dimension multiplies another, or divides anything."""
+    if not isinstance(expr, Binary):
+        return True
+    is_allowed = expr.operator == "+" or expr.rhs.is_symbolic or (expr.operator == "*" and expr.lhs.is_symbolic)
+    return is_allowed and is_affine(expr.lhs) and is_affine(expr.rhs)
+
+
+def evaluate(expr: AffineExpr, dims: Sequence[int], symbols: Sequence[int] = ()) -> int | None:
+    """None where it is undefined: on overflow, division by zero, or `mod` of a number that is not positive."""
+    if not isinstance(expr, Binary):
+        if isinstance(expr, Dim | Symbol):
+            return (dims if isinstance(expr, Dim) else symbols)[expr.position]
+        return expr.value if isinstance(expr, Constant) else None
+    a, b, operator = evaluate(expr.lhs, dims, symbols), evaluate(expr.rhs, dims, symbols), expr.operator
+    if a is None or b is None:
+        return None
+    if operator == "mod":
+        return a % b if b > 0 else None
+    if operator in ("+", "*"):
+        result = a + b if operator == "+" else a * b
+    elif b:
+        result = a // b if operator == "floordiv" else -(-a // b)
+    else:
+        return None
+    return result if _fits(result) else None
+
+
+Interval = tuple[float, float]
+"""The least and the greatest value: each an integer, or infinite."""
+UNBOUNDED: Interval = (-inf, inf)
+
+
+def bounds_of(expr: AffineExpr, known: Mapping[AffineExpr, Interval]) -> Interval:
+    """An interval that holds every value of `expr`, given those of some dimensions and symbols."""
+    if not isinstance(expr, Binary):
+        return (expr.value, expr.value) if isinstance(expr, Constant) else known.get(expr, UNBOUNDED)
+    (low, high), (least, most) = bounds_of(expr.lhs, known), bounds_of(expr.rhs, known)
+    if expr.operator == "+":
+        return _widened(low + least, high + most)
+    if expr.operator == "*":
+        corners = [a * b if a and b else 0 for a in (low, high) for b in (least, most)]
+        return _widened(min(corners), max(corners))
+    if least != most or least <= 0:
+        return UNBOUNDED
+    if expr.operator == "mod":
+        is_one_period = -inf < low and high < inf and low // most == high // most
+        return (low % most, high % most) if is_one_period else (0, most - 1)
+    sign = 1 if expr.operator == "floordiv" else -1
+    return low if low == -inf else sign * (sign * low // most), high if high == inf else sign * (sign * high // most)
+
+
+def _widened(low: float, high: float) -> Interval:
+    return low if _MIN <= low < -_MIN else -inf, high if _MIN <= high < -_MIN else inf
+
+
 def _spell_variables(dims: int, symbols: int) -> str:
     text = f"({', '.join([f'd{i}' for i in range(dims)])})"
     return f"{text}[{', '.join([f's{i}' for i in range(symbols)])}]" if symbols else text
@@ -190,8 +268,35 @@ class AffineMapAttr(Attribute):
     def is_identity(self) -> bool:
         return self.results == tuple([Dim(i) for i in range(self.dims)])
 
+    @cached_property
+    def used_dims(self) -> frozenset[int]:
+        return frozenset([v.position for expr in self.results for v in expr.variables if isinstance(v, Dim)])
+
+    @cached_property
+    def is_projected_permutation(self) -> bool:
+        """Whether the results are plain dimensions, none of them twice."""
+        is_plain = not self.symbols and all(isinstance(expr, Dim) for expr in self.results)
+        return is_plain and len(self.used_dims) == len(self.results)
+
+    @property
+    def is_permutation(self) -> bool:
+        return self.is_projected_permutation and len(self.results) == self.dims
+
+    @property
+    def formula(self) -> str:
+        return f"{_spell_variables(self.dims, self.symbols)} -> ({Speller().join(self.results)})"
+
     def spell(self, p: Speller) -> str:
-        return f"affine_map<{_spell_variables(self.dims, self.symbols)} -> ({p.join(self.results)})>"
+        return f"affine_map<{self.formula}>"
+
+
+def projection_map(dims: int, positions: Iterable[int]) -> AffineMapAttr:
+    return AffineMapAttr(dims, 0, tuple([Dim(position) for position in positions]))
+
+
+@cache
+def identity_map(dims: int) -> AffineMapAttr:
+    return projection_map(dims, range(dims))
 
 
 class AffineSetAttr(Attribute):

@@ -5,6 +5,7 @@ An expression arrives as a word, or as a list of operands with operators between
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from pyopt.ir import affine
@@ -37,29 +38,29 @@ def negation(operand: Any) -> list[Any]:
 @rule
 def affine_map(scope: Variables, results: list[Any] | None) -> AffineMapAttr:
     dims, symbols, names = scope
-    return AffineMapAttr(dims, symbols, tuple([_evaluate(result, names) for result in results or ()]))
+    return AffineMapAttr(dims, symbols, tuple([build_expression(result, names) for result in results or ()]))
 
 
 @rule
 def affine_set(scope: Variables, comparisons: list[Any] | None) -> AffineSetAttr:
     dims, symbols, names = scope
     constraints = [
-        (_evaluate([rhs, "-", lhs] if sign == "<" else [lhs, "-", rhs], names), sign == "=")
+        (build_expression([rhs, "-", lhs] if sign == "<" else [lhs, "-", rhs], names), sign == "=")
         for lhs, (sign, _), rhs in comparisons or [("0", "==", "0")]
     ]
     return AffineSetAttr(dims, symbols, tuple(constraints))
 
 
-def _evaluate(tree: str | list[Any], names: dict[str, AffineExpr]) -> AffineExpr:
+def build_expression(tree: str | list[Any], names: Mapping[str, AffineExpr]) -> AffineExpr:
     if isinstance(tree, str):
         if tree[0] in "-0123456789":
             return Constant(read_bounded(tree, 63, "constant too large for index"))
         if tree not in names:
             raise Malformed(f"use of undeclared identifier '{tree}'")
         return names[tree]
-    result = _evaluate(tree[0], names)
+    result = build_expression(tree[0], names)
     for operator, operand in zip(tree[1::2], tree[2::2], strict=True):
-        result = _apply(operator, result, _evaluate(operand, names))
+        result = _apply(operator, result, build_expression(operand, names))
         if result.depth > MAX_NESTING:
             raise Malformed(f"affine expression is nested more than {MAX_NESTING} deep")
     return result
@@ -76,4 +77,4 @@ def _apply(operator: str, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
         return affine.multiply(lhs, rhs)
     if not rhs.is_symbolic:
         raise Malformed(f"non-affine expression: right operand of {operator} has to be either a constant or symbolic")
-    return affine.modulo(lhs, rhs) if operator == "mod" else affine.divide(operator, lhs, rhs)
+    return affine.combine(operator, lhs, rhs)

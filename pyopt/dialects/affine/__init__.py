@@ -1,0 +1,30 @@
+"""The `affine` dialect: loops, conditions and subscripts that are affine functions of counters and symbols."""
+
+from pyopt.dialects.affine.accesses import DMA_START, DMA_WAIT, LOAD, PREFETCH, STORE, VECTOR_LOAD, VECTOR_STORE
+from pyopt.dialects.affine.common import affine
+from pyopt.dialects.affine.indices import APPLY, DELINEARIZE, LINEARIZE, MAX, MIN
+from pyopt.dialects.affine.loops import FOR, IF, YIELD
+from pyopt.dialects.affine.parallel import PARALLEL
+from pyopt.dialects.affine.scopes import is_valid_dim, is_valid_symbol
+
+__all__ = [
+    "APPLY",
+    "DELINEARIZE",
+    "DMA_START",
+    "DMA_WAIT",
+    "FOR",
+    "IF",
+    "LINEARIZE",
+    "LOAD",
+    "MAX",
+    "MIN",
+    "PARALLEL",
+    "PREFETCH",
+    "STORE",
+    "VECTOR_LOAD",
+    "VECTOR_STORE",
+    "YIELD",
+    "affine",
+    "is_valid_dim",
+    "is_valid_symbol",
+]
