@@ -45,13 +45,13 @@ class Diverges(Exception):
 class RunError(PyoptError):
     """A function cannot be run to its end. `cause` is the kind of `Stop`."""
 
-    cause: type[Stop] = Stop
+    def __init__(self, message: str, op: Operation | None = None, cause: type[Stop] = Stop) -> None:
+        super().__init__(message, op)
+        self.cause = cause
 
     @classmethod
     def at(cls, op: Operation, stop: Stop) -> RunError:
-        error = cls(f"'{op.name}' op {stop.lead}{stop}", op)
-        error.cause = type(stop)
-        return error
+        return cls(f"'{op.name}' op {stop.lead}{stop}", op, type(stop))
 
 
 def anywhere(condition: Any) -> bool:

@@ -39,14 +39,18 @@ def to_array(constant: ElementsAttr) -> Array:
             array[tuple(to_array(constant.indices).reshape(-1, len(shape)).T)] = to_array(constant.values)
         return array
     dtype_of(type_.element)
-    if not isinstance(constant, DenseElementsAttr | DenseResourceAttr) or constant.data is None:
+    if not isinstance(constant, DenseElementsAttr | DenseResourceAttr) or (data := _stored(constant)) is None:
         raise Unsupported("the file does not give the elements of its constant")
     size, count = element_size(type_.element), type_.element_count or 0
-    if len(constant.data) == size and count > 1 and isinstance(constant, DenseElementsAttr):
-        return np.broadcast_to(_decoded(constant.data, type_.element)[0, ...], shape)
-    if len(constant.data) != size * count:
-        raise Unsupported(f"the {len(constant.data)} bytes of its constant do not fit '{type_}'")
-    return _decoded(constant.data, type_.element).reshape(shape)
+    if len(data) == size and count != 1 and isinstance(constant, DenseElementsAttr):
+        return np.broadcast_to(_decoded(data, type_.element)[0, ...], shape)
+    if len(data) != size * count:
+        raise Unsupported(f"the {len(data)} bytes of its constant do not fit '{type_}'")
+    return _decoded(data, type_.element).reshape(shape)
+
+
+def _stored(constant: DenseElementsAttr | DenseResourceAttr) -> Any:
+    return constant.buffer if isinstance(constant, DenseElementsAttr) else constant.resource.blob.data
 
 
 def _decoded(data: bytes, element: Any) -> Array:

@@ -104,7 +104,7 @@ def test_floats(t):
     check("select %a, %b, %c : {0}, {1}", ["i1", t, t], [t])
 
 
-@pytest.mark.parametrize("name, flag", itertools.product(["addi", "subi", "muli", "shli"], ["nsw", "nuw"]))
+@pytest.mark.parametrize("name, flag", [*itertools.product(["addi", "subi", "muli", "shli"], ["nsw", "nuw"])])
 def test_a_broken_promise_not_to_wrap_is_poison(name, flag):
     op = function(f"{name} %a, %b overflow<{flag}> : i3", ["i3", "i3"], ["i3"]).body.first
     for a, b in itertools.product(range(8), repeat=2):

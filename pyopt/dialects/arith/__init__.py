@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from operator import eq, gt, lt
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pyopt.definitions.constraints import ANY_TYPE, Constraint, Derived, SameType
 from pyopt.definitions.ops import OpDef
-from pyopt.definitions.properties import FLAG, Keyword, Property
+from pyopt.definitions.properties import FLAG, TYPED_ATTRIBUTE, Keyword, Property
 from pyopt.dialects.arith import kinds
+from pyopt.dialects.arith.constants import number
 from pyopt.dialects.arith.kinds import BOOL_LIKE, FIXED_INTEGER_LIKE, FLOAT_LIKE, INTEGER_LIKE
+from pyopt.dialects.arith.summaries import SUMMARIES
 from pyopt.ir.attributes import Attribute, DictionaryAttr, FloatAttr, IntegerAttr
 from pyopt.ir.elements import DenseElementsAttr, ElementsAttr
 from pyopt.ir.opaque import OpaqueAttr
@@ -19,10 +21,6 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.strings import decimal
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1, INDEX, IntegerType, ShapedType, Type, VectorType, element_type, with_element
-from pyopt.syntax.op_templates import OpTemplate, Slot
-
-if TYPE_CHECKING:
-    from pyopt.syntax.printer.op_printer import Printer
 
 arith = kinds.arith
 
@@ -53,10 +51,12 @@ def _define(
     listed = " `,` ".join([f"${part}" for part in (*leading, *operands)])
     return arith.define(
         name,
+        SUMMARIES[name],
         operands=operands,
         results=results,
         properties={**leading, **{key: constraint for key, constraint, _ in modifiers}},
         traits=traits,
+        effects=(),
         syntax=f"{listed} {' '.join([syntax for _, _, syntax in modifiers])} attr-dict `:` {types}",
     )
 
@@ -74,8 +74,9 @@ def _booleans(source: SameType, mismatch: str) -> Derived:
 _VALUE = SameType(ANY_TYPE, "failed to verify that all of {value, result} have same type")
 CONSTANT = arith.define(
     "constant",
+    SUMMARIES["constant"],
     results={"result": _VALUE},
-    properties={"value": Property("TypedAttr instance", lambda a: getattr(a, "type", None) is not None, type=_VALUE)},
+    properties={"value": Property(TYPED_ATTRIBUTE.summary, TYPED_ATTRIBUTE.accepts, type=_VALUE)},
     traits=Trait.PURE | Trait.CONSTANT,
     syntax="attr-dict $value",
 )
@@ -117,12 +118,23 @@ arith.materialize = _materialize
 
 ADDI, MULI = (_binary(name, _INTEGER, _OVERFLOW, traits=_COMMUTATIVE) for name in ("addi", "muli"))
 SUBI, SHLI = (_binary(name, _INTEGER, _OVERFLOW) for name in ("subi", "shli"))
-DIVSI, DIVUI, SHRSI, SHRUI = (_binary(name, _INTEGER, _EXACT) for name in ("divsi", "divui", "shrsi", "shrui"))
-CEILDIVSI, CEILDIVUI, FLOORDIVSI, REMSI, REMUI = (
-    _binary(name, _INTEGER) for name in ("ceildivsi", "ceildivui", "floordivsi", "remsi", "remui")
-)
+SHRSI, SHRUI = (_binary(name, _INTEGER, _EXACT) for name in ("shrsi", "shrui"))
 ANDI, ORI, XORI, MAXSI, MAXUI, MINSI, MINUI = (
     _binary(name, _INTEGER, traits=_COMMUTATIVE) for name in ("andi", "ori", "xori", "maxsi", "maxui", "minsi", "minui")
+)
+
+
+def _division(name: str, *modifiers: _Modifier) -> OpDef:
+    """It is undefined for a divisor of 0, and if it is signed perhaps for one of -1."""
+    definition = _binary(name, _INTEGER, *modifiers, traits=Trait.NONE)
+    unsafe = (None, 0, -1) if name.endswith("si") else (None, 0)
+    definition.speculatable_if(lambda op: number(op.operands[1]) not in unsafe)
+    return definition
+
+
+DIVSI, DIVUI = (_division(name, _EXACT) for name in ("divsi", "divui"))
+CEILDIVSI, CEILDIVUI, FLOORDIVSI, REMSI, REMUI = map(
+    _division, ("ceildivsi", "ceildivui", "floordivsi", "remsi", "remui")
 )
 
 
@@ -178,27 +190,21 @@ def _comparison(name: str, kind: Constraint, predicate: Keyword, *modifiers: _Mo
 CMPI = _comparison("cmpi", INTEGER_LIKE, kinds.INTEGER_PREDICATE)
 CMPF = _comparison("cmpf", FLOAT_LIKE, kinds.FLOAT_PREDICATE, _FASTMATH)
 
+arith.directive(
+    "Choice",
+    'TYPE ["," TYPE]',
+    lambda first, second: (I1, first) if second is None else (first, second),
+    lambda p, condition, result: p(result) if condition is I1 else f"{p(condition)}, {p(result)}",
+)
 _CHOICE = SameType(ANY_TYPE, "failed to verify that all of {true_value, false_value, result} have same type")
 SELECT = arith.define(
     "select",
+    SUMMARIES["select"],
     operands={"condition": BOOL_LIKE, "true_value": _CHOICE, "false_value": _CHOICE},
     results={"result": _CHOICE},
     traits=Trait.PURE,
+    syntax="$condition `,` $true_value `,` $false_value attr-dict `:` custom<Choice>(type($condition), type($result))",
 )
-
-
-@SELECT.parser("select")
-def parse_select(
-    condition: Slot, if_true: Slot, if_false: Slot, attributes: DictionaryAttr | None, first: Type, second: Type | None
-) -> OpTemplate:
-    mask, type_ = (I1, first) if second is None else (first, second)
-    return OpTemplate(SELECT, [condition, if_true, if_false], [mask, type_, type_], [type_], attributes=attributes)
-
-
-@SELECT.printer
-def print_select(op: Operation, p: Printer) -> None:
-    mask = "" if op.operands[0].type is I1 else f"{p.spell(op.operands[0].type)}, "
-    p.write(f" {p.values(op.operands)}{p.attributes(op)} : {mask}{p.spell(op.results[0].type)}")
 
 
 @SELECT.verify_signature

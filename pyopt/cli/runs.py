@@ -1,0 +1,161 @@
+"""What `--run` and `--check-passes` do with the values of the flags: literals, `.npy` files and messages."""
+
+from __future__ import annotations
+
+import io
+import shlex
+import tokenize
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyopt.cli.console import Console
+from pyopt.cli.files import Output
+from pyopt.cli.messages import describe
+from pyopt.ir.attributes import UNIT, ArrayAttr, Attribute
+from pyopt.ir.diagnostics import ParseError
+from pyopt.ir.interned import Speller
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import MemRefType, ShapedType, TensorType, TupleType, Type, element_type
+from pyopt.running.arrays import convert, element_of
+from pyopt.running.errors import RunError, Stop
+from pyopt.running.functions import argument_types, check_count, entry_points, execute, is_numeric, result_types
+from pyopt.running.interpreter import Machine
+from pyopt.running.state import Limits
+from pyopt.running.values import to_attribute
+from pyopt.syntax.reader.files import parse_attribute
+
+if TYPE_CHECKING:
+    from pyopt.workbench.pass_checks import PassChecker, Trial
+
+Flags = Mapping[str, Any]
+_LONGEST_LITERALS = 64
+"""Arguments with more elements than this are repeated by their seed."""
+
+
+def _limits(flags: Flags) -> Limits:
+    return Limits(**{name: n for name in Limits._fields if (n := flags[f"run_max_{name}"]) is not None})
+
+
+def run_entry(root: Operation, flags: Flags) -> list[str]:
+    """Run what `--run` names, save the results that have an `--output`, and return a line for each other one."""
+    if flags["split_input_file"] and not any(True for region in root.regions for _ in region.ops()):
+        return []
+    lines: list[str] = []
+    for function in entry_points(root, flags["run"]):
+        types = result_types(function)
+        if flags["outputs"]:
+            check_count(function, len(flags["outputs"]), "result")
+        machine = Machine(_limits(flags))
+        results, _ = execute(machine, function, _arguments(function, flags, machine))
+        speller = Speller()
+        speller.hex_above, speller.elide_above = None, flags["mlir_elide_elementsattrs_if_larger"]
+        with ExitStack() as files, np.errstate(all="ignore"):
+            saved = []
+            for value, type_, place in zip(results, types, flags["outputs"] or ["-"] * len(types), strict=True):
+                if place == "-":
+                    lines.append(speller(_as_attribute(value, type_)) + "\n")
+                    continue
+                saved.append(files.enter_context(Output(place[1:])))
+                saved[-1].write([_as_npy(value, type_, function)])
+            for output in saved:
+                output.commit()
+    return lines
+
+
+def _arguments(function: Operation, flags: Flags, machine: Machine) -> list[Any]:
+    """With `--input-seed`, those that `--input` does not give are made up."""
+    texts, types, seed = flags["inputs"], argument_types(function), flags["input_seed"]
+    if seed is None or len(texts) > len(types):
+        check_count(function, len(texts))
+    given = [_read_input(text, type_, function) for text, type_ in zip(texts, types, strict=False)]
+    if seed is None:
+        return given
+    from pyopt.running.samples import sample_arguments, uses_fast_math
+
+    try:
+        with machine.active():
+            return given + sample_arguments(types, seed, finite=uses_fast_math(function), first=len(given))
+    except Stop as stop:
+        raise RunError.at(function, stop) from None
+
+
+def _read_input(text: str, type_: Type, function: Operation) -> Any:
+    text = text.strip()
+    if text.startswith("@"):
+        return _read_npy(text[1:], function)
+    stated = TensorType(type_.shape, type_.element) if isinstance(type_, MemRefType) else type_
+    if ":" not in text and is_numeric(type_):  # The argument's type may be left out.
+        is_bare = isinstance(type_, ShapedType) and not text.startswith(("dense", "sparse"))
+        with suppress(ParseError):
+            return parse_attribute(f"{f'dense<{text}>' if is_bare else text} : {stated}")
+    try:
+        return parse_attribute(text)
+    except ParseError as error:
+        raise RunError(f"cannot read --input={text:.80} as a value of '{type_}': {error.message}", function) from None
+
+
+def _read_npy(path: str, function: Operation) -> Any:
+    try:
+        with open(path, "rb") as file:
+            return np.lib.format.read_array(file if file.seekable() else io.BytesIO(file.read()), allow_pickle=False)
+    except OSError as error:
+        cause = error.strerror or str(error)
+    except (ValueError, TypeError, OverflowError, EOFError, MemoryError, SyntaxError, tokenize.TokenError) as error:
+        is_pickled = "allow_pickle" in str(error)
+        cause = "it holds pickled objects, which pyopt never loads" if is_pickled else f"it is no .npy file: {error}"
+    raise RunError(f"cannot read input file '{path}': {cause}", function)
+
+
+def _as_attribute(value: Any, type_: Type) -> Attribute:
+    """A memref or a buffer is shown as a tensor, and what no attribute can say as `unit`."""
+    if isinstance(type_, TupleType):
+        return ArrayAttr(tuple(map(_as_attribute, value, type_.elements)))
+    if isinstance(type_, MemRefType):
+        type_ = TensorType(value.shape, type_.element)
+    elif isinstance(value, np.ndarray) and not is_numeric(type_):
+        type_ = TensorType(value.shape, element_of(value.dtype))
+    return to_attribute(value, type_) or UNIT
+
+
+def _as_npy(value: Any, type_: Type, function: Operation) -> memoryview:
+    array = convert(value, element_type(type_)) if is_numeric(type_) else value
+    if not isinstance(array, np.ndarray) or array.dtype.hasobject:
+        raise RunError(f"a .npy file cannot hold a result of type '{type_}'; print it with --output=-", function)
+    data = io.BytesIO()
+    np.save(
+        data, np.array(array if array.dtype.isbuiltin == 1 else array.view(f"V{array.itemsize}"), order="C", copy=None)
+    )
+    return data.getbuffer()
+
+
+def pass_checker(flags: Flags, console: Console) -> PassChecker:
+    from pyopt.workbench.pass_checks import RUNS, TOLERANCE, PassChecker
+
+    first, tolerance = flags["input_seed"] or 0, flags["check_tolerance"]
+    return PassChecker(
+        lambda warning: console.write(describe(warning, colour=console.colour)),
+        partial(_command, flags),
+        seeds=range(first, first + (flags["check_runs"] or RUNS)),
+        tolerance=TOLERANCE if tolerance is None else tolerance,
+        limits=_limits(flags),
+    )
+
+
+def _command(flags: Flags, trial: Trial, steps: Sequence[str]) -> str:
+    options = [("load-pass-plugin", path) for path in flags["load_pass_plugin"]]
+    options += [("carry-dialects", names) for names in flags["carry_dialects"]]
+    options += [(f"run-max-{name}", str(n)) for name in Limits._fields if (n := flags[f"run_max_{name}"]) is not None]
+    options += [("pass-pipeline", f"builtin.module({','.join(steps)})")] if steps else []
+    options.append(("run", "::".join(trial.path)))
+    if sum([getattr(argument, "size", np.inf) for argument in trial.arguments]) > _LONGEST_LITERALS:
+        options.append(("input-seed", str(trial.seed)))
+    else:
+        pairs = zip(trial.arguments, trial.types, strict=True)
+        options += [("input", str(_as_attribute(value, type_))) for value, type_ in pairs]
+    return " ".join(
+        ["pyopt", shlex.quote(flags["input_path"]), *[f"--{name}={shlex.quote(text)}" for name, text in options]]
+    )

@@ -1,0 +1,198 @@
+"""Runs a whole function: finds it, checks its arguments, and hands out its results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from pyopt.definitions.interfaces import FunctionLike
+from pyopt.ir.attributes import Attribute, SymbolRefAttr
+from pyopt.ir.diagnostics import did_you_mean
+from pyopt.ir.operations import Operation
+from pyopt.ir.symbols import symbol_name, visibility
+from pyopt.ir.types import ComplexType, FloatType, MemRefType, ShapedType, TensorType, TupleType, Type, element_type
+from pyopt.running.arrays import Array, convert, dtype_of, element_of, is_odd
+from pyopt.running.errors import Poisoned, PoisonUsed, RunError, Stop, Unsupported
+from pyopt.running.interpreter import Machine
+from pyopt.running.meanings import INITIALIZER
+from pyopt.running.memrefs import MemRef
+from pyopt.running.scalars import is_integer
+from pyopt.running.state import Limits, reserve
+from pyopt.running.steps import FAULTS, as_stop
+from pyopt.running.values import from_attribute, has_shape, holder
+
+Path = tuple[str, ...]
+
+
+def functions_in(op: Operation, path: Path = ()) -> Iterator[tuple[Path, Operation]]:
+    """Each function that has a body, in `op` and in the modules inside it, with the symbols that lead to it."""
+    for inner in [inner for region in op.regions for inner in region.ops()]:
+        name = symbol_name(inner)
+        if inner.name == "builtin.module":
+            yield from functions_in(inner, path if name is None else (*path, name))
+        elif name is not None and is_function(inner):
+            yield (*path, name), inner
+
+
+def is_function(op: Operation) -> bool:
+    """Whether `op` is a function with a body. One that is carried counts, so that it is reported."""
+    return FunctionLike in op.definition.interfaces and bool(op.regions and op.regions[0].blocks)
+
+
+def spell_path(path: Path) -> str:
+    return str(SymbolRefAttr.from_path(path))
+
+
+def entry_points(root: Operation, name: str | None = None) -> list[Operation]:
+    """The function of that name. Without one: `main`, the only function or public one, or else all that are tests."""
+    found, name = dict(functions_in(root)), name or None
+    if is_function(root) and name in (None, symbol_name(root)):
+        return [root]
+    by_name = {"::".join(path): op for path, op in found.items()}
+    by_name = {path[-1]: op for path, op in reversed(found.items())} | by_name
+    wanted = "main" if name is None else name if name in by_name else name.replace("::@", "::").removeprefix("@")
+    if wanted in by_name:
+        return [by_name[wanted]]
+    if name is not None:
+        raise RunError(f"there is no function @{wanted} with a body{did_you_mean(wanted, list(by_name))}", root)
+    public = [op for op in found.values() if visibility(op) == "public"] or list(found.values())
+    if len(public) == 1 or (public and not any(argument_types(op) or result_types(op) for op in public)):
+        return public
+    names = ", ".join([f"@{symbol_name(op)}" for op in public[:5]]) + ", ..." * (len(public) > 5)
+    raise RunError(f"there is no @main; name one of {names}" if public else "there is no function to run", root)
+
+
+def argument_types(function: Operation) -> tuple[Type, ...]:
+    return function.body.argument_types
+
+
+def result_types(function: Operation) -> tuple[Type, ...]:
+    interface = FunctionLike.of(function)
+    signature = interface.signature(function) if interface else None
+    return signature.results if signature else ()
+
+
+def check_count(function: Operation, given: int, noun: str = "argument") -> None:
+    wanted = len(argument_types(function) if noun == "argument" else result_types(function))
+    if function.carried is None and given != wanted:
+        counted = f"{wanted} {noun}{'s' * (wanted != 1)}"
+        raise RunError(
+            f"@{symbol_name(function)} has {counted}, but {given} {'is' if given == 1 else 'are'} given", function
+        )
+
+
+def is_numeric(type_: Type) -> bool:
+    return isinstance(type_, ShapedType | FloatType | ComplexType) or is_integer(type_)
+
+
+class WrongArgument(Exception):
+    """The message says what was given in place of a value of the argument's type."""
+
+
+def as_argument(given: Any, type_: Type) -> Any:
+    """From an attribute or an array, which must have just that element type, or from Python's numbers and lists."""
+    if isinstance(type_, TupleType):
+        items = getattr(given, "elements", given)
+        if not isinstance(items, list | tuple) or len(items) != len(type_.elements):
+            raise WrongArgument("no tuple of that length")
+        return tuple(map(as_argument, items, type_.elements))
+    if isinstance(given, Attribute):
+        stated = getattr(given, "type", None)
+        if is_numeric(type_) and stated is not None and element_type(stated) is not element_type(type_):
+            raise WrongArgument(f"'{stated}'")
+        given = from_attribute(given, stated or type_)
+        given = given if not is_numeric(type_) else convert(given, element_type(type_))
+    if not is_numeric(type_):
+        return given
+    element = element_type(type_)
+    is_array = hasattr(given, "__array__")
+    array = _as_stored(np.asarray(given), element) if is_array else _from_python(given, element)
+    fits = has_shape(array.shape, type_) if isinstance(type_, ShapedType) else not array.ndim
+    if array.dtype != dtype_of(element) or not fits:
+        raise WrongArgument(_described(array))
+    reserve(array.shape)
+    if is_odd(element) and (convert(array, element) != array).any():
+        raise WrongArgument("a number out of its range")
+    return MemRef.of(array, type_) if isinstance(type_, MemRefType) else holder(type_)(array)
+
+
+def _as_stored(array: Array, element: Type) -> Array:
+    """A `.npy` file may have the other byte order, and holds the numbers of a type that NumPy lacks as plain bytes."""
+    dtype = dtype_of(element)
+    if array.dtype == np.dtype(f"V{dtype.itemsize}") and dtype.isbuiltin != 1:
+        return array.view(dtype)
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+
+
+def _from_python(given: Any, element: Type) -> Array:
+    numbers = np.array(given, dtype=object)
+    kinds = (int,) if is_integer(element) else (int, float) if isinstance(element, FloatType) else (int, float, complex)
+    if not all(isinstance(number, kinds) for number in numbers.flat):
+        raise WrongArgument(f"{given!r:.40}")
+    if not is_integer(element):
+        return convert(numbers.astype(kinds[-1]), element)
+    array = convert(numbers, element)
+    if array.tolist() != numbers.tolist():
+        raise WrongArgument("a number out of its range")
+    return array
+
+
+def _described(array: Array) -> str:
+    try:
+        return f"'{TensorType(array.shape, element_of(array.dtype))}'"
+    except Unsupported:
+        return f"an array of {array.dtype}"
+
+
+def arguments_for(function: Operation, given: Sequence[Any]) -> list[Any]:
+    values = []
+    for index, (item, type_) in enumerate(zip(given, argument_types(function), strict=True)):
+        which = f"argument {index} of @{symbol_name(function)}"
+        try:
+            values.append(as_argument(item, type_))
+        except WrongArgument as wrong:
+            raise RunError(f"{which} must be '{type_}', but got {wrong}", function) from None
+        except Stop as stop:
+            raise RunError(f"{which}: {stop}", function, type(stop)) from None
+    return values
+
+
+def execute(machine: Machine, function: Operation, given: Sequence[Any]) -> tuple[list[Any], list[Any]]:
+    """The results of a run, with arrays for memrefs, and the values that the arguments were turned into."""
+    check_count(function, len(given))
+    try:
+        with machine.active():
+            machine.body_of(function)
+            arguments = arguments_for(function, given)
+            module = function.parent_op
+            for op in module.regions[0].ops() if module else ():
+                if op.regions and op.definition.meaning is INITIALIZER:
+                    machine.call(op, ())
+            return [_settled(value) for value in machine.call(function, arguments)], arguments
+    except PoisonUsed as poison:
+        raise poison.value.error.note(f"@{symbol_name(function)} returns the poison", function) from None
+    except FAULTS as fault:
+        raise RunError.at(function, as_stop(fault)) from fault
+
+
+def _settled(value: Any) -> Any:
+    if type(value) is Poisoned:
+        value.look()
+    return tuple(map(_settled, value)) if type(value) is tuple else value.array if type(value) is MemRef else value
+
+
+def run(op: Operation, *arguments: Any, function: str | None = None, limits: Limits | None = None) -> list[Any]:
+    """Run a function, or the one that `--run=function` would take in a module, and return its results.
+
+    A tensor is a NumPy array. An array that is given for a memref is written to.
+    """
+    results: list[Any] = []
+    for entry in entry_points(op, function):
+        results, values = execute(Machine(limits), entry, arguments)
+        for given, value in zip(arguments, values, strict=True):
+            is_kept = type(value) is MemRef and not value.allocation.is_freed
+            if is_kept and isinstance(given, np.ndarray) and given.flags.writeable:
+                given[...] = value.array
+    return [np.array(result, order="C") if isinstance(result, np.ndarray) else result for result in results]
