@@ -9,6 +9,7 @@ from pyopt.definitions.constraints import ANY_TYPES, Exactly, Variadic
 from pyopt.definitions.dialects import Dialect
 from pyopt.definitions.inlining import Inlining
 from pyopt.definitions.ops import OpDef
+from pyopt.definitions.records import DialectType
 from pyopt.ir.attributes import DictionaryAttr
 from pyopt.ir.diagnostics import Malformed, ParseError
 from pyopt.ir.opaque import OpaqueType
@@ -21,15 +22,25 @@ from pyopt.syntax.reader.op_grammars import generic_definition, generic_template
 if TYPE_CHECKING:
     from pyopt.syntax.printer.op_printer import Printer
 
-tf_executor = Dialect("tf_executor", lazy=True, complete=True)
-CONTROL, TOKEN = (OpaqueType("tf_executor", (name,)) for name in ("control", "token"))
+tf_executor = Dialect("tf_executor", lazy=True, complete=True, rules="pyopt.dialects.tf_executor.rules")
+
+
+class Control(DialectType, dialect=tf_executor, mnemonic="control"):
+    """Says only that a node has run."""
+
+
+class Token(DialectType, dialect=tf_executor, mnemonic="token"):
+    """Ties the two halves of a `NextIteration` together."""
+
+
+CONTROL, TOKEN = Control(), Token()
 A_CONTROL, A_TOKEN = Exactly(CONTROL, "control"), Exactly(TOKEN, "token")
 CONTROLS = Variadic(A_CONTROL)
 IN_GRAPH = ["tf_executor.graph"]
 
 
 def _read_type(type_: OpaqueType) -> Type:
-    if type_ not in (CONTROL, TOKEN):
+    if type(type_) is OpaqueType:
         raise Malformed(f"unknown tf_executor type: {type_.text}")
     return type_
 
@@ -90,9 +101,10 @@ def _check_body(op: Operation, wanted: OpDef) -> Operation:
     return last
 
 
-def _terminator(name: str, parent: str) -> OpDef:
+def _terminator(name: str, summary: str, parent: str) -> OpDef:
     return tf_executor.define(
         name,
+        summary,
         operands={"fetches": ANY_TYPES},
         traits=Trait.TERMINATOR,
         parents=[parent],
@@ -100,7 +112,8 @@ def _terminator(name: str, parent: str) -> OpDef:
     )
 
 
-FETCH, YIELD = _terminator("fetch", "tf_executor.graph"), _terminator("yield", "tf_executor.island")
+FETCH = _terminator("fetch", "Gives the results of a graph, and then the controls that it waits for.", IN_GRAPH[0])
+YIELD = _terminator("yield", "Gives the outputs of an island.", "tf_executor.island")
 
 GRAPH = tf_executor.define(
     "graph",
@@ -162,7 +175,7 @@ ISLAND = tf_executor.define(
     parents=IN_GRAPH,
     terminator=YIELD.name,
 )
-ISLAND.result_names(lambda op: [*["outputs", *[None] * len(op.results)][: len(op.results) - 1], "control"])
+name_results(ISLAND)
 
 
 @ISLAND.parser("island")
@@ -186,13 +199,29 @@ def _same_location(a: Operation, b: Operation) -> bool:
     return is_same_place or a.location is b.location
 
 
+def wrapped(node: Operation) -> Operation | None:
+    """The only op of an island that yields exactly that op's results."""
+    if node.definition is not ISLAND:
+        return None
+    last = node.body.terminator
+    op = last.prev
+    return op if op is not None and op.prev is None and op.results == last.operands else None
+
+
+def _can_be_implied(island: Operation, inner: Operation) -> bool:
+    """Whether the island and its yield have nothing that `wraps` would lose."""
+    last = island.body.terminator
+    if island.attributes or last.attributes or inner.carried is not None:
+        return False
+    return _same_location(island, inner) and _same_location(island, last)
+
+
 @ISLAND.printer
 def print_island(op: Operation, p: Printer) -> None:
     if op.operands:
         p.write(f"({p.values(op.operands)})")
-    inner, last = op.body.first, op.body.terminator
-    wraps = inner and inner.next is last and inner.results == last.operands and not (op.attributes or last.attributes)
-    if wraps and inner and inner.carried is None and _same_location(op, inner) and _same_location(op, last):
+    inner = wrapped(op)
+    if inner and _can_be_implied(op, inner):
         p.write(" wraps ")
         p.generic(inner)
     else:

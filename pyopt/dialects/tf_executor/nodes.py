@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from pyopt.definitions.constraints import ANY_TYPE, ANY_TYPES, Constraint
+from pyopt.definitions.binding import require
+from pyopt.definitions.constraints import ANY_TENSOR, ANY_TYPE, ANY_TYPES, BOOL, Constraint, Exactly, Shaped
 from pyopt.definitions.ops import OpDef
-from pyopt.definitions.properties import STRING, Property
-from pyopt.dialects.tf.types import are_broadcastable, is_reference
+from pyopt.definitions.properties import BOOL_ATTR, I64_ATTR, STRING
 from pyopt.dialects.tf_executor.graphs import (
     A_CONTROL,
     A_TOKEN,
@@ -20,38 +20,31 @@ from pyopt.dialects.tf_executor.graphs import (
     name_results,
     tf_executor,
 )
-from pyopt.ir.attributes import FALSE, TRUE, Attribute, DictionaryAttr, IntegerAttr, StringAttr
+from pyopt.dialects.tf_type import are_broadcastable, is_reference
+from pyopt.ir.attributes import FALSE, TRUE, DictionaryAttr, IntegerAttr, StringAttr
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.limits import MAX_RESULTS
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import unquote
-from pyopt.ir.types import I1, I32, I64, FunctionType, TensorType, Type
+from pyopt.ir.types import I1, I32, FunctionType, TensorType, Type
 from pyopt.syntax.op_templates import OpTemplate, Slot
 
 if TYPE_CHECKING:
     from pyopt.syntax.printer.op_printer import Printer
 
 _FLAG, _COUNT = TensorType((), I1), TensorType((), I32)
-_TENSOR = Constraint("tensor of any type values", lambda t: isinstance(t, TensorType))
-_FLAGS = Constraint("tensor of 1-bit signless integer values", lambda t: isinstance(t, TensorType) and t.element is I1)
-_COUNTS = Constraint(
-    "tensor of 32-bit signless integer values", lambda t: isinstance(t, TensorType) and t.element is I32
-)
+_FLAGS, _COUNTS = Shaped(TensorType, BOOL), Shaped(TensorType, Exactly(I32, "32-bit signless integer"))
 
 _Short = Callable[[Type], tuple[Sequence[Type], Sequence[Type]]]
 """The types of the data operands and data results that a single type stands for."""
 
 
-def _integer(default: Attribute | None = None) -> Property:
-    return Property(
-        "64-bit signless integer attribute", lambda a: isinstance(a, IntegerAttr) and a.type is I64, default=default
-    )
-
-
-def _node(name: str, operands: dict[str, Constraint], results: dict[str, Constraint], **facts: Any) -> OpDef:
+def _node(
+    name: str, summary: str, operands: dict[str, Constraint], results: dict[str, Constraint], **facts: Any
+) -> OpDef:
     inputs = operands if any(c.variadic for c in operands.values()) else {**operands, "controlInputs": CONTROLS}
     outputs = {**results, "control": A_CONTROL}
-    return name_results(tf_executor.define(name, operands=inputs, results=outputs, parents=IN_GRAPH, **facts))
+    return name_results(tf_executor.define(name, summary, operands=inputs, results=outputs, parents=IN_GRAPH, **facts))
 
 
 def _read(
@@ -76,14 +69,15 @@ def _read(
     return OpTemplate(definition, operands, inputs, results, attributes=attributes, **rest)
 
 
+def _is_short(op: Operation, short: _Short) -> bool:
+    """Whether the type of the first result stands for all the op's types."""
+    inputs, outputs = short(op.results[0].type)
+    data = [type_ for type_ in op.operand_types if type_ is not CONTROL]
+    return list(inputs) == data and tuple(outputs) == op.result_types[:-1]
+
+
 def _spell_types(op: Operation, short: _Short, p: Printer) -> str:
-    """The single type if that stands for the op's types, and else all of them."""
-    type_ = op.results[0].type
-    inputs, outputs = short(type_)
-    is_short = tuple(inputs) == tuple([t for t in op.operand_types if t is not CONTROL]) and op.result_types[
-        :-1
-    ] == tuple(outputs)
-    return p.spell(type_ if is_short else FunctionType(op.operand_types, op.result_types))
+    return p.spell(op.results[0].type if _is_short(op, short) else FunctionType(op.operand_types, op.result_types))
 
 
 def _plain_syntax(definition: OpDef, short: _Short) -> None:
@@ -108,20 +102,33 @@ def _one_to_one(type_: Type) -> tuple[Sequence[Type], Sequence[Type]]:
     return [type_], [type_]
 
 
-def _check_tensors(op: Operation, source: Type, target: Type, rule: str) -> None:
-    if is_reference(target) and not is_reference(source):
-        raise op.error(f"expects same operand and output element type but got '{source}' vs '{target}'")
-    if not are_broadcastable(source, target):
-        raise op.error(f"expects {rule} but got '{source}' vs '{target}'")
+def _one_to_many(count: int) -> _Short:
+    return lambda type_: ([type_, _COUNT], [type_] * count)
 
 
-SWITCH = _node("Switch", {"data": ANY_TYPE, "predicate": _FLAGS}, {"falseOutput": ANY_TYPE, "trueOutput": ANY_TYPE})
+def _require_flow(source: Type, target: Type, rule: str) -> None:
+    got = f"but got '{source}' vs '{target}'"
+    require(is_reference(source) or not is_reference(target), f"expects same operand and output element type {got}")
+    require(are_broadcastable(source, target), f"expects {rule} {got}")
+
+
+SWITCH = _node(
+    "Switch",
+    "Hands its data to the output that the predicate selects. The other is dead.",
+    {"data": ANY_TYPE, "predicate": _FLAGS},
+    {"falseOutput": ANY_TYPE, "trueOutput": ANY_TYPE},
+)
 _plain_syntax(SWITCH, lambda type_: ([type_, _FLAG], [type_, type_]))
 _passes_data(SWITCH, "true result", "false result")
 
 SWITCH_N = _node(
-    "_SwitchN", {"data": ANY_TYPE, "index": _COUNTS}, {"outputs": ANY_TYPES}, properties={"num_outs": _integer()}
+    "_SwitchN",
+    "Hands its data to the output that the index selects. The others are dead.",
+    {"data": ANY_TYPE, "index": _COUNTS},
+    {"outputs": ANY_TYPES},
+    properties={"num_outs": I64_ATTR},
 )
+SWITCH_N.fits_syntax = lambda op: _is_short(op, _one_to_many(op["num_outs"]))  # TensorFlow reads only one type.
 
 
 @SWITCH_N.parser("switch_n")
@@ -129,53 +136,53 @@ def parse_switch_n(data: Slot, index: Slot, count: int, controls: list[Slot] | N
     if not 0 < count <= MAX_RESULTS:
         raise Malformed("expects a positive number of outputs")
     operands, properties = [data, index, *(controls or ())], {"num_outs": IntegerAttr(count)}
-    return _read(SWITCH_N, lambda type_: ([type_, _COUNT], [type_] * count), operands, *rest, properties=properties)
+    return _read(SWITCH_N, _one_to_many(count), operands, *rest, properties=properties)
 
 
 @SWITCH_N.printer
 def print_switch_n(op: Operation, p: Printer) -> None:
-    count, controls = len(op.results) - 1, op.operands[2:]
-    types = _spell_types(op, lambda type_: ([type_, _COUNT], [type_] * count), p)
+    controls, types = op["controlInputs"], p.spell(op["data"].type)
     listed = f" ({p.values(controls)})" if controls else ""
-    p.write(f" {p.values(op.operands[:2])} of {count}{listed} : {types}{p.attributes(op, ['num_outs'])}")
+    p.write(f" {p.values(op.operands[:2])} of {op['num_outs']}{listed} : {types}{p.attributes(op, ['num_outs'])}")
 
 
-@SWITCH_N.verify_signature
-def verify_switch_n(op: Operation) -> None:
-    stated, data = op.properties["num_outs"], op.operands[0].type
-    if stated is not IntegerAttr(len(op.results) - 1) or len(op.results) < 2:
-        raise op.error(f"expect `num_outs` ({getattr(stated, 'value', '')}) results but got {len(op.results) - 1}")
-    if not isinstance(data, TensorType):
-        raise op.error(f"expects data operand to have tensor type but got '{data}'")
-    for output in op.result_types[:-1]:
-        if not isinstance(output, TensorType):
-            raise op.error(f"expects outputs to have tensor type but got '{output}'")
-        _check_tensors(op, data, output, "data operand to be broadcastable with all output types")
+@SWITCH_N.constrain
+def outputs_take_the_data(data: Type, outputs: Sequence[Type], num_outs: int) -> None:
+    require(0 < num_outs == len(outputs), f"expect `num_outs` ({num_outs}) results but got {len(outputs)}")
+    require(isinstance(data, TensorType), f"expects data operand to have tensor type but got '{data}'")
+    for output in dict.fromkeys(outputs):
+        require(isinstance(output, TensorType), f"expects outputs to have tensor type but got '{output}'")
+        _require_flow(data, output, "data operand to be broadcastable with all output types")
 
 
-MERGE = _node("Merge", {"inputs_and_control": ANY_TYPES}, {"output": _TENSOR, "value_index": _COUNTS})
+MERGE = _node(
+    "Merge",
+    "Hands on whichever data input is not dead, and its position.",
+    {"inputs_and_control": ANY_TYPES},
+    {"output": ANY_TENSOR, "value_index": _COUNTS},
+)
 _plain_syntax(MERGE, lambda type_: ([type_, type_], [type_, _COUNT]))
+MERGE.verify_signature(check_controls_last)
 
 
-@MERGE.verify_signature
-def verify_merge(op: Operation) -> None:
-    check_controls_last(op)
-    if not op.operands or op.operands[0].type is CONTROL:
-        raise op.error("expects a non-control input" if op.operands else "expects at least one operand")
-    for type_ in [type_ for type_ in op.operand_types if type_ is not CONTROL]:
-        if not isinstance(type_, TensorType):
-            raise op.error(f"expects data operands to have tensor type but got '{type_}'")
-        _check_tensors(op, type_, op.results[0].type, "all operands to be broadcastable with output type")
+@MERGE.constrain
+def output_takes_any_input(inputs_and_control: Sequence[Type], output: Type) -> None:
+    require(inputs_and_control, "expects at least one operand")
+    require(inputs_and_control[0] is not CONTROL, "expects a non-control input")
+    for type_ in [type_ for type_ in dict.fromkeys(inputs_and_control) if type_ is not CONTROL]:
+        require(isinstance(type_, TensorType), f"expects data operands to have tensor type but got '{type_}'")
+        _require_flow(type_, output, "all operands to be broadcastable with output type")
 
 
 ENTER = _node(
     "Enter",
+    "Brings a value into the frame of a loop: for the first iteration, or if it is constant for all.",
     {"data": ANY_TYPE},
     {"output": ANY_TYPE},
     properties={
         "frame_name": STRING,
-        "is_constant": Property("bool attribute", lambda a: a in (TRUE, FALSE), default=FALSE),
-        "parallel_iterations": _integer(IntegerAttr(10)),
+        "is_constant": BOOL_ATTR.defaulting(False),
+        "parallel_iterations": I64_ATTR.defaulting(10),
     },
 )
 _passes_data(ENTER, "result")
@@ -195,32 +202,42 @@ def parse_enter(
 
 @ENTER.printer
 def print_enter(op: Operation, p: Printer) -> None:
-    iterations = op.properties["parallel_iterations"]
     p.write(f" {p.values(op.operands)} frame {p.spell(op.properties['frame_name'])}")
-    if iterations is not ENTER.defaults["parallel_iterations"]:
-        p.write(f" parallel_iterations {iterations.spell_short(p.spell)}")
-    p.write(" constant" * (op.properties["is_constant"] is TRUE))
+    if op.properties["parallel_iterations"] is not ENTER.defaults["parallel_iterations"]:
+        p.write(f" parallel_iterations {op['parallel_iterations']}")
+    p.write(" constant" if op["is_constant"] else "")
     p.write(f" : {_spell_types(op, _one_to_one, p)}{p.attributes(op, ENTER.properties)}")
 
 
-EXIT = _node("Exit", {"data": ANY_TYPE}, {"output": ANY_TYPE})
+EXIT = _node("Exit", "Takes a value out of the frame of a loop.", {"data": ANY_TYPE}, {"output": ANY_TYPE})
 _plain_syntax(EXIT, _one_to_one)
 _passes_data(EXIT, "result")
+EXIT.fits_syntax = lambda op: _is_short(op, _one_to_one)  # TensorFlow reads only one type.
 
-LOOP_COND = _node("LoopCond", {"input": _FLAGS}, {"output": _FLAGS})
+LOOP_COND = _node("LoopCond", "Marks the predicate that keeps a loop going.", {"input": _FLAGS}, {"output": _FLAGS})
 _plain_syntax(LOOP_COND, _one_to_one)
 
 CONTROL_TRIGGER = tf_executor.define(
     "ControlTrigger",
+    "Runs once its inputs have run or are dead.",
     operands={"controlInputs": CONTROLS},
     results={"control": A_CONTROL},
     parents=IN_GRAPH,
     syntax="$controlInputs attr-dict",
 )
 
+
+@CONTROL_TRIGGER.printer
+def print_control_trigger(op: Operation, p: Printer) -> None:
+    """With nothing after its name, TensorFlow would take the next node's result for an operand."""
+    text = (f" {p.values(op.operands)}" if op.operands else "") + p.attributes(op)
+    p.write(text or " {}")
+
+
 SOURCE = name_results(
     tf_executor.define(
         "NextIteration.Source",
+        "Gives what its sink was handed in the iteration before.",
         results={"output": ANY_TYPE, "token": A_TOKEN, "control": A_CONTROL},
         parents=IN_GRAPH,
         syntax="`:` type($output) attr-dict",
@@ -228,6 +245,7 @@ SOURCE = name_results(
 )
 SINK = tf_executor.define(
     "NextIteration.Sink",
+    "Hands a value to the next iteration of a loop.",
     operands={"token": A_TOKEN, "input": ANY_TYPE, "controlInputs": CONTROLS},
     parents=IN_GRAPH,
     syntax="`[` $token `]` $input (`,` $controlInputs^)? `:` type($input) attr-dict",
@@ -236,7 +254,7 @@ SINK = tf_executor.define(
 
 @SOURCE.verify
 def verify_source(op: Operation) -> None:
-    token = op.results[1]
+    token = op["token"]
     if not token.has_one_use:
         raise op.error("expects a single user for produced token")
     if token.users[0].definition is not SINK:
@@ -245,7 +263,7 @@ def verify_source(op: Operation) -> None:
 
 @SINK.verify
 def verify_sink(op: Operation) -> None:
-    source, type_ = op.operands[0].defining_op, op.operands[1].type
+    source, type_ = op["token"].defining_op, op["input"].type
     if source is None or source.definition is not SOURCE:
         raise op.error(f"expects a token {'' if source else 'directly '}produced by a {SOURCE.name} op")
     if source.results and type_ is not source.results[0].type:

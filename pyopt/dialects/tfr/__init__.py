@@ -6,7 +6,6 @@ from collections.abc import Collection
 from typing import Any
 
 from pyopt.definitions.constraints import AN_INDEX, ANY_TYPE, ANY_TYPES, BOOL, Constraint, Exactly, Variadic
-from pyopt.definitions.dialects import Dialect
 from pyopt.definitions.inlining import Inlining
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import DICTIONARIES, FLAT_SYMBOL, Property
@@ -14,6 +13,7 @@ from pyopt.dialects._functions import define_function
 from pyopt.dialects.shape import SHAPE
 from pyopt.dialects.tfr import signatures, types
 from pyopt.dialects.tfr.types import ATTR, is_list, is_tensor
+from pyopt.dialects.tfr.types import tfr as tfr
 from pyopt.ir.attributes import ArrayAttr, Attribute, StringAttr, SymbolRefAttr, TypeAttr
 from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.operations import Operation
@@ -21,8 +21,6 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.types import F32, I64, FloatType, IndexType, IntegerType, TensorType, Type, VectorType
 from pyopt.ir.values import Value
 
-tfr = Dialect("tfr", lazy=True, complete=True, rules="pyopt.dialects.tfr.rules")
-tfr.read_type = types.normalize
 PROPAGATED = ("device", "_tpu_replicate")
 """The attributes of an op that pass to the ops that it is decomposed into."""
 
@@ -44,13 +42,15 @@ _AN_ATTR = Exactly(ATTR)
 _CALL_LIKE = "attr-dict `:` functional-type(operands, results)"
 
 
-def _pure(name: str, operands: dict[str, Constraint], result: Constraint, syntax: str | None = None) -> OpDef:
-    return tfr.define(name, operands=operands, results={"out": result}, traits=Trait.PURE, syntax=syntax)
+def _pure(
+    name: str, summary: str, operands: dict[str, Constraint], result: Constraint, syntax: str | None = None
+) -> OpDef:
+    return tfr.define(name, summary, operands=operands, results={"out": result}, traits=Trait.PURE, syntax=syntax)
 
 
-def _quantization(name: str, operands: dict[str, Constraint], **results: Constraint) -> OpDef:
+def _quantization(name: str, summary: str, operands: dict[str, Constraint], **results: Constraint) -> OpDef:
     syntax = f"`(` {' `,` '.join([f'${operand}' for operand in operands])} `)` {_CALL_LIKE}"
-    definition = tfr.define(name, operands=operands, results=results, traits=Trait.PURE, syntax=syntax)
+    definition = tfr.define(name, summary, operands=operands, results=results, traits=Trait.PURE, syntax=syntax)
     if len(results) > 1:
         definition.result_names(lambda op: list(results))
     return definition
@@ -60,6 +60,7 @@ FUNC = define_function(tfr, "func", "Defines an op by a composition of others, o
 FUNC.verify(signatures.verify_signature)
 RETURN = tfr.define(
     "return",
+    "Gives the results of a `tfr.func`.",
     operands={"values": Variadic(_ARGUMENT)},
     traits=Trait.PURE | Trait.RETURN,
     parents=["tfr.func"],
@@ -67,6 +68,7 @@ RETURN = tfr.define(
 )
 CALL = tfr.define(
     "call",
+    "Applies the op that a `tfr.func` defines or declares.",
     operands={"args": Variadic(_ARGUMENT)},
     results={"outs": Variadic(_TENSORS)},
     properties={"callee": FLAT_SYMBOL, "arg_attrs": DICTIONARIES, "res_attrs": DICTIONARIES},
@@ -75,17 +77,30 @@ CALL = tfr.define(
 )
 CONSTANT = tfr.define(
     "constant",
+    "An attribute as a value.",
     results={"out": _AN_ATTR},
     properties={"value": Property("a type, string, array or symbol", _is_constant)},
     traits=Trait.PURE | Trait.CONSTANT,
     syntax="$value attr-dict `->` type($out)",
 )
 
-CAST = _pure("cast", {"arg": _ANY_TENSOR}, _ANY_TENSOR)
-CONSTANT_TENSOR = _pure("constant_tensor", {"arg": _ATTRIBUTE}, _ANY_TENSOR)
-BUILD_LIST = _pure("build_list", {"tensors": ANY_TYPES}, ANY_TYPE)
-EQUAL = _pure("equal", {"x": _AN_ATTR, "y": _AN_ATTR}, BOOL, "$x `,` $y attr-dict `->` type($out)")
-GET_ELEMENT = _pure("get_element", {"list": _LIST, "index": AN_INDEX}, _TENSOR, f"$list `[` $index `]` {_CALL_LIKE}")
+CAST = _pure("cast", "Turns a builtin tensor into a `!tfr.tensor`, or back.", {"arg": _ANY_TENSOR}, _ANY_TENSOR)
+CONSTANT_TENSOR = _pure("constant_tensor", "A number, vector or array as a tensor.", {"arg": _ATTRIBUTE}, _ANY_TENSOR)
+BUILD_LIST = _pure("build_list", "A list of tensors, or an array of attributes.", {"tensors": ANY_TYPES}, ANY_TYPE)
+EQUAL = _pure(
+    "equal",
+    "Whether two attributes are the same.",
+    {"x": _AN_ATTR, "y": _AN_ATTR},
+    BOOL,
+    "$x `,` $y attr-dict `->` type($out)",
+)
+GET_ELEMENT = _pure(
+    "get_element",
+    "One tensor of a list.",
+    {"list": _LIST, "index": AN_INDEX},
+    _TENSOR,
+    f"$list `[` $index `]` {_CALL_LIKE}",
+)
 
 
 class _Usually(Constraint):
@@ -105,24 +120,42 @@ class _Usually(Constraint):
         return True
 
 
-def _question(name: str, subject: Constraint, plain: Any, answer: Constraint) -> OpDef:
+def _question(name: str, summary: str, subject: Constraint, plain: Any, answer: Constraint) -> OpDef:
     """The custom form has no room for type variables, so with those the op is written in generic form."""
-    definition = _pure(name, {"arg": _Usually(subject, plain)}, answer, "$arg attr-dict `->` type($out)")
+    definition = _pure(name, summary, {"arg": _Usually(subject, plain)}, answer, "$arg attr-dict `->` type($out)")
     definition.fits_syntax = lambda op: op.operands[0].type is plain
     return definition
 
 
-GET_SHAPE = _question("get_shape", _TENSOR, types.TENSOR, Exactly(SHAPE))
-GET_ELEMENT_TYPE = _question("get_element_type", _TENSOR, types.TENSOR, _AN_ATTR)
-GET_LENGTH = _question("get_length", _LIST, types.TENSOR_LIST, AN_INDEX)
+GET_SHAPE = _question("get_shape", "The shape of a tensor.", _TENSOR, types.TENSOR, Exactly(SHAPE))
+GET_ELEMENT_TYPE = _question("get_element_type", "The element type of a tensor.", _TENSOR, types.TENSOR, _AN_ATTR)
+GET_LENGTH = _question("get_length", "The length of a list.", _LIST, types.TENSOR_LIST, AN_INDEX)
 
 _SCALE, _ZERO_POINT = Exactly(F32, "32-bit float"), Exactly(I64, "64-bit signless integer")
-QUANT_RAW_DATA = _quantization("quant_raw_data", {"input": _TENSORS}, output=_TENSORS)
-QUANT_QPARAM = _quantization("quant_qparam", {"input": _TENSOR}, scale=_TENSOR, zp=_TENSOR)
-QUANT_SCALE_FACTOR = _quantization("quant_scale_factor", {"out_scale": _SCALE, "in_scales": _LIST}, factor=_TENSOR)
-QUANT_RESCALE = _quantization("quant_rescale", {"input": _TENSOR, "scale": _TENSOR, "zp": _ZERO_POINT}, output=_TENSOR)
+QUANT_RAW_DATA = _quantization(
+    "quant_raw_data", "The integers that a quantized tensor stores.", {"input": _TENSORS}, output=_TENSORS
+)
+QUANT_QPARAM = _quantization(
+    "quant_qparam", "The scale and zero point of a quantized tensor.", {"input": _TENSOR}, scale=_TENSOR, zp=_TENSOR
+)
+QUANT_SCALE_FACTOR = _quantization(
+    "quant_scale_factor",
+    "The product of two scales, over that of the output.",
+    {"out_scale": _SCALE, "in_scales": _LIST},
+    factor=_TENSOR,
+)
+QUANT_RESCALE = _quantization(
+    "quant_rescale",
+    "Scales integers, rounds them, and adds a zero point.",
+    {"input": _TENSOR, "scale": _TENSOR, "zp": _ZERO_POINT},
+    output=_TENSOR,
+)
 QUANT_ACT_RANGE = _quantization(
-    "quant_act_range", {"act": _AN_ATTR, "scale": _SCALE, "zp": _ZERO_POINT}, min=_TENSOR, max=_TENSOR
+    "quant_act_range",
+    "The quantized bounds of an activation function.",
+    {"act": _AN_ATTR, "scale": _SCALE, "zp": _ZERO_POINT},
+    min=_TENSOR,
+    max=_TENSOR,
 )
 
 
@@ -143,7 +176,7 @@ def verify_constant_tensor(op: Operation) -> None:
 
 
 def _materialize(value: Attribute, type_: Type) -> Operation | None:
-    return Operation.create(CONSTANT, properties={"value": value}) if type_ is ATTR and _is_constant(value) else None
+    return Operation.create(CONSTANT, value=value) if type_ is ATTR and _is_constant(value) else None
 
 
 class _Inlining(Inlining):

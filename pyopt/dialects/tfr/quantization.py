@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from pyopt.dialects import tfr
-from pyopt.dialects.arith.constants import number, producer
+from pyopt.dialects.arith.constants import number
 from pyopt.dialects.quant import is_quantized, uniform_parameters
 from pyopt.dialects.tfr.building import attribute_value, call, cast, constant_tensor
 from pyopt.dialects.tfr.types import TENSOR
@@ -24,22 +24,22 @@ _INT8 = (-128, 127)
 
 def _before_quantized_round_trip(value: Value) -> Value | None:
     """`x`, if `value` is `x` cast to a quantized tensor and back."""
-    outer = producer(value, tfr.CAST)
-    inner = outer and is_quantized(outer.operands[0].type) and producer(outer.operands[0], tfr.CAST)
+    outer = value.produced_by(tfr.CAST)
+    inner = outer and is_quantized(outer.operands[0].type) and outer.operands[0].produced_by(tfr.CAST)
     return inner.operands[0] if inner and inner.operands[0].type is value.type else None
 
 
 @tfr.QUANT_RAW_DATA.rewrite
 def bypass_raw_data(op: Operation, rewriter: Rewriter) -> Value | None:
-    value = op.operands[0]
+    value: Value = op["input"]
     if value.type is not op.result.type:
         return None
-    if built := producer(value, tfr.BUILD_LIST):
+    if built := value.produced_by(tfr.BUILD_LIST):
         sources = [source for element in built.operands if (source := _before_quantized_round_trip(element))]
         if len(sources) < len(built.operands):
             return None
         return rewriter.create(tfr.BUILD_LIST, *sources, result_types=op.result_types).result
-    outer = producer(value, tfr.CAST)
+    outer = value.produced_by(tfr.CAST)
     if outer and is_quantized(outer.operands[0].type) and outer.operands[0].defining_op is None:
         return value
     return _before_quantized_round_trip(value)
@@ -47,7 +47,7 @@ def bypass_raw_data(op: Operation, rewriter: Rewriter) -> Value | None:
 
 @tfr.QUANT_QPARAM.rewrite
 def read_parameters(op: Operation, rewriter: Rewriter) -> Sequence[Value] | None:
-    source = producer(op.operands[0], tfr.CAST)
+    source = op["input"].produced_by(tfr.CAST)
     found = source and uniform_parameters(source.operands[0].type)
     if not found:
         return None
@@ -58,7 +58,7 @@ def read_parameters(op: Operation, rewriter: Rewriter) -> Sequence[Value] | None
 
 
 def _float_constant(value: Value) -> DenseElementsAttr | None:
-    source = producer(value, tfr.CAST)
+    source = value.produced_by(tfr.CAST)
     constant = source and source.operands[0].constant
     return constant if isinstance(constant, DenseElementsAttr) and constant.type.element is F32 else None
 
@@ -66,7 +66,7 @@ def _float_constant(value: Value) -> DenseElementsAttr | None:
 @tfr.QUANT_SCALE_FACTOR.rewrite
 def compute_scale_factor(op: Operation, rewriter: Rewriter) -> Value | None:
     """input scale * filter scale / output scale, where the filter may have one for each channel."""
-    output, built = number(op.operands[0]), producer(op.operands[1], tfr.BUILD_LIST)
+    output, built = number(op["out_scale"]), op["in_scales"].produced_by(tfr.BUILD_LIST)
     if output is None or built is None or len(built.operands) != 2:
         return None
     inputs, filters = map(_float_constant, built.operands)

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from pyopt.dialects import tf, tfr
-from pyopt.dialects.arith.constants import number, producer
+from pyopt.dialects.arith.constants import number
 from pyopt.dialects.quant import is_quantized
 from pyopt.dialects.shape import SHAPE_OF
-from pyopt.dialects.tf.types import shape_attribute
+from pyopt.dialects.tf_type import shape_attribute
 from pyopt.dialects.tfr import quantization
-from pyopt.dialects.tfr.building import constant_tensor
+from pyopt.dialects.tfr.building import as_tensor, constant_tensor
 from pyopt.dialects.tfr.types import ATTR
-from pyopt.ir.attributes import FALSE, TRUE, ArrayAttr, Attribute, FloatAttr, IntegerAttr
-from pyopt.ir.elements import DenseElementsAttr
+from pyopt.ir.attributes import FALSE, TRUE, ArrayAttr, Attribute, IntegerAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import INDEX, TensorType
 from pyopt.ir.values import Value
@@ -34,13 +33,13 @@ def fold_constant_list(op: Operation) -> Attribute | None:
 
 @tfr.GET_LENGTH.fold
 def fold_get_length(op: Operation) -> Attribute | None:
-    built = producer(op.operands[0], tfr.BUILD_LIST)
+    built = op["arg"].produced_by(tfr.BUILD_LIST)
     return IntegerAttr(len(built.operands), INDEX) if built else None
 
 
 @tfr.GET_ELEMENT.fold
 def fold_get_element(op: Operation) -> Value | None:
-    built, index = producer(op.operands[0], tfr.BUILD_LIST), number(op.operands[1])
+    built, index = op["list"].produced_by(tfr.BUILD_LIST), number(op["index"])
     if built is None or index is None or not 0 <= index < len(built.operands):
         return None
     return built.operands[index] if built.operands[index].type is op.result.type else None
@@ -48,7 +47,7 @@ def fold_get_element(op: Operation) -> Value | None:
 
 @tfr.GET_SHAPE.rewrite
 def ask_the_tensor(op: Operation, rewriter: Rewriter) -> Value | None:
-    cast = producer(op.operands[0], tfr.CAST)
+    cast = op["arg"].produced_by(tfr.CAST)
     if cast is None or not isinstance(cast.operands[0].type, TensorType):
         return None
     return rewriter.create(SHAPE_OF, cast.operands[0], result_types=op.result_types).result
@@ -57,7 +56,7 @@ def ask_the_tensor(op: Operation, rewriter: Rewriter) -> Value | None:
 @tfr.CAST.rewrite
 def bypass_round_trip(op: Operation, rewriter: Rewriter) -> Value | None:
     """From a tensor to `!tfr.tensor` and back to a tensor."""
-    inner, target = producer(op.operands[0], tfr.CAST), op.result.type
+    inner, target = op.operands[0].produced_by(tfr.CAST), op.result.type
     if inner is None or is_quantized(inner.result.type) or is_quantized(target):
         return None
     value, source = inner.operands[0], inner.operands[0].type
@@ -65,14 +64,13 @@ def bypass_round_trip(op: Operation, rewriter: Rewriter) -> Value | None:
         return None
     if source.element is not target.element and not is_quantized(source):
         reshaped = rewriter.create(tfr.CAST, op.operands[0], result_types=[target.with_element(source.element)])
-        cast = tf.cast(reshaped.result, target)
-        cast.locate_at(op)
-        return rewriter.insert(cast).result
+        return rewriter.create(tf.CAST, reshaped.result, result_types=[target], Truncate=FALSE).result
     if source is target or (target.shape is None and all(map(_takes_any_tensor, op.result.uses))):
         return value
     if source.shape is None and target.shape is not None:
-        properties = {"shape": shape_attribute(target.shape)}
-        return rewriter.create(tf.ENSURE_SHAPE, value, result_types=[target], properties=properties).result
+        return rewriter.create(
+            tf.ENSURE_SHAPE, value, result_types=[target], shape=shape_attribute(target.shape)
+        ).result
     return None
 
 
@@ -83,10 +81,5 @@ def _takes_any_tensor(user: Operation) -> bool:
 
 @tfr.CONSTANT_TENSOR.rewrite
 def make_tf_constant(op: Operation, rewriter: Rewriter) -> Value | None:
-    constant = op.operands[0].constant
-    elements = constant.elements if isinstance(constant, ArrayAttr) else (constant,)
-    scalars = [element for element in elements if isinstance(element, IntegerAttr | FloatAttr)]
-    if len(scalars) != len(elements) or len({scalar.type for scalar in scalars}) != 1:
-        return None
-    type_ = TensorType((len(scalars),) if isinstance(constant, ArrayAttr) else (), scalars[0].type)
-    return constant_tensor(rewriter, DenseElementsAttr.from_scalars(type_, scalars), op.result.type)
+    value = as_tensor(op["arg"].constant)
+    return None if value is None else constant_tensor(rewriter, value, op.result.type)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from pyopt.dialects._functions import parameter_attributes, signature
@@ -10,6 +11,11 @@ from pyopt.ir.attributes import StringAttr
 from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import TensorType, Type
+
+
+def function_name(op_name: str) -> str:
+    """`tf.MyPack` is defined by `tf__my_pack`, and declared by `tf__my_pack_`."""
+    return re.sub(r"(?<=[^_])(?=[A-Z])", "_", op_name.replace(".", "__")).lower()
 
 
 def _kinds(types: Sequence[Type]) -> str:

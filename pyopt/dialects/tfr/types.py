@@ -1,39 +1,62 @@
-"""The types of the `tfr` dialect."""
+"""The dialect itself, and its types."""
 
 from __future__ import annotations
 
-import re
+from collections.abc import Sequence
 
+from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.properties import STRING, array_of
+from pyopt.definitions.records import DialectType, parameter
 from pyopt.ir.diagnostics import Malformed
+from pyopt.ir.interned import Speller
 from pyopt.ir.opaque import OpaqueType
 from pyopt.ir.types import Type
 
-TENSOR, TENSOR_LIST, ATTR = (OpaqueType("tfr", (name,)) for name in ("tensor", "tensor_list", "attr"))
-_NAME = r"[A-Za-z_][\w$.]*+"
-_TYPE = rf"attr|tensor(?:_list)?(?:<(?:{_NAME}(?:,{_NAME})*+|\[{_NAME}(?:,{_NAME})*+\])>)?"
+tfr = Dialect("tfr", lazy=True, complete=True, rules="pyopt.dialects.tfr.rules")
 
 
-def _kind(type_: Type) -> str:
-    return type_.text.partition("<")[0] if isinstance(type_, OpaqueType) and type_.dialect == "tfr" else ""
+def _spell_variables(p: Speller, names: Sequence[str]) -> str:
+    return f"<[{', '.join(names)}]>" if len(names) > 1 else f"<{names[0]}>" if names else ""
+
+
+def _refuse(type_: OpaqueType) -> Type:
+    if type(type_) is OpaqueType:
+        raise Malformed(f"unknown tfr type: {type_.text}")
+    return type_
+
+
+tfr.directive("Variables", '["<" list{NAME} ">" | "<" "[" list{NAME} "]" ">"]', lambda n: n or [], _spell_variables)
+tfr.read_type = _refuse
+_NAMES = array_of(STRING, "names of attributes")
+
+
+class Tensor(DialectType, dialect=tfr, mnemonic="tensor", syntax="`` custom<Variables>($variables)"):
+    """A tensor of any shape. A variable names the attribute that is its element type."""
+
+    variables: tuple[str, ...] = parameter(_NAMES, default=())
+
+
+class TensorList(DialectType, dialect=tfr, mnemonic="tensor_list", syntax="`` custom<Variables>($variables)"):
+    """Several tensors. Two variables name the length and the element type, and one names a list of types."""
+
+    variables: tuple[str, ...] = parameter(_NAMES, default=())
+
+
+class Attr(DialectType, dialect=tfr, mnemonic="attr"):
+    """An attribute that is no number: a type, a string, an array or a symbol."""
+
+
+TENSOR, TENSOR_LIST, ATTR = Tensor(), TensorList(), Attr()
 
 
 def is_tensor(type_: Type) -> bool:
-    return _kind(type_) == "tensor"
+    return isinstance(type_, Tensor)
 
 
 def is_list(type_: Type) -> bool:
-    return _kind(type_) == "tensor_list"
+    return isinstance(type_, TensorList)
 
 
-def type_variables(type_: Type) -> list[str]:
+def type_variables(type_: Type) -> tuple[str, ...]:
     """`N` and `T` in `!tfr.tensor_list<[N, T]>`."""
-    return re.findall(_NAME, type_.text.partition("<")[2]) if isinstance(type_, OpaqueType) else []
-
-
-def normalize(type_: OpaqueType) -> Type:
-    text = "".join(type_.text.split())
-    if not re.fullmatch(_TYPE, text, re.ASCII):
-        raise Malformed(f"unknown tfr type: {type_.text}")
-    names = type_variables(type_)
-    listed = f"<[{', '.join(names)}]>" if len(names) > 1 else f"<{names[0]}>" if names else ""
-    return OpaqueType("tfr", (text.partition("<")[0] + listed,))
+    return type_.variables if isinstance(type_, Tensor | TensorList) else ()

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 
 from pyopt.dialects import func, tf
 from pyopt.dialects._functions import signature
-from pyopt.ir.attributes import ArrayAttr, StringAttr, SymbolRefAttr, TypeAttr
-from pyopt.ir.blocks import Block, Region
+from pyopt.ir.attributes import ArrayAttr, SymbolRefAttr
+from pyopt.ir.blocks import Block
 from pyopt.ir.operations import Operation
-from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, SymbolTable, symbol_name
-from pyopt.ir.types import FunctionType
+from pyopt.ir.symbols import SymbolTable, symbol_name
+from pyopt.passes.tf.functions import BRANCHES, branch_of, functions_with_bodies, is_if, new_call, new_function
 from pyopt.pipeline.passes import Pass
 from pyopt.rewriting.builder import Builder
-
-_BRANCHES = ("then_branch", "else_branch")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,9 +24,9 @@ class RemoveTFIfConstArgs(Pass):
 
     def run(self, module: Operation) -> bool:
         table, rewritten = SymbolTable(module), 0
-        for function in [op for op in module.body if op.definition is func.FUNC and op.regions[0].blocks]:
+        for function in functions_with_bodies(module):
             for op in function.body:
-                if op.definition is tf.IF and op.carried is None and (constants := _constant_inputs(op)):
+                if is_if(op) and (constants := _constant_inputs(op)):
                     _rewrite(op, constants, f"_removed_const_args_{rewritten}", table, function)
                     rewritten += 1
         self.count("tf.If ops rewritten", rewritten)
@@ -37,23 +35,12 @@ class RemoveTFIfConstArgs(Pass):
 
 def _constant_inputs(op: Operation) -> dict[int, Operation]:
     """By position among the inputs, which follow the condition."""
-    sources = enumerate([value.defining_op for value in op.operands[1:]])
-    return {index: source for index, source in sources if source and source.definition is tf.CONST}
-
-
-def _branch(op: Operation, which: str, table: SymbolTable) -> Operation:
-    reference = op.attr(which)
-    branch = table.get(reference.root) if isinstance(reference, SymbolRefAttr) and not reference.nested else None
-    if branch is None or branch.definition is not func.FUNC:
-        raise op.error(f"'{which}' refers to an undefined function: {reference}")
-    if len(signature(branch).inputs) != len(op.operands) - 1:
-        raise op.error(f"expects '{which}' to have {len(op.operands) - 1} input(s)")
-    return branch
+    return {index: source for index, value in enumerate(op.operands[1:]) if (source := value.produced_by(tf.CONST))}
 
 
 def _rewrite(op: Operation, constants: dict[int, Operation], suffix: str, table: SymbolTable, host: Operation) -> None:
     wrappers: dict[Operation, str] = {}
-    for which, branch in [(which, _branch(op, which, table)) for which in _BRANCHES]:
+    for which, branch in [(which, branch_of(op, which, table)) for which in BRANCHES]:
         if branch not in wrappers:
             wrappers[branch] = table.insert(_wrapper(branch, constants, suffix), before=host)
         op.set_attr(which, SymbolRefAttr(wrappers[branch]))
@@ -69,19 +56,6 @@ def _wrapper(branch: Operation, constants: dict[int, Operation], suffix: str) ->
         builder.clone(constants[index]).result if index in constants else body.add_argument(input_, branch.location)
         for index, input_ in enumerate(type_.inputs)
     ]
-    settings = dict.fromkeys(["config", "config_proto", "executor_type"], StringAttr(""))
-    call = builder.create(
-        tf.STATEFUL_PARTITIONED_CALL,
-        *arguments,
-        result_types=type_.results,
-        properties={**settings, "f": SymbolRefAttr(name)},
-    )
+    call = new_call(builder, tf.STATEFUL_PARTITIONED_CALL, SymbolRefAttr(name), arguments, type_.results)
     builder.create(func.RETURN, *call.results)
-    properties = {
-        SYMBOL_NAME: StringAttr(name + suffix),
-        VISIBILITY: StringAttr("private"),
-        "function_type": TypeAttr(FunctionType(body.argument_types, type_.results)),
-    }
-    wrapper = Operation.create(func.FUNC, properties=properties, regions=[Region([body])])
-    wrapper.locate_at(branch)
-    return wrapper
+    return new_function(name + suffix, "private", body, branch)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pyopt.definitions.ops import OpDef
 from pyopt.dialects.scf import FOR
 from pyopt.dialects.scf.trip_counts import known, trip_count
+from pyopt.dialects.tfr import CALL
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.operations import Mapper, Operation
 from pyopt.ir.values import Value
@@ -32,12 +33,14 @@ class TFRCanonicalize(Pass):
         self.report_loops(function)
         return changed
 
-    def canonicalize(self, function: Operation) -> bool:
+    def canonicalize(self, function: Operation, raise_call: Pattern | None = None) -> bool:
         unroller = _Unroller(self)
 
         def patterns(definition: OpDef) -> list[Pattern]:
             if definition is FOR:
                 return [*FOR.rewrites, unroller.unroll]
+            if definition is CALL and raise_call:
+                return [raise_call]
             return [] if definition.name.startswith("tf.") else definition.rewrites
 
         return rewrite_greedily(function, patterns, max_iterations=_SWEEPS)

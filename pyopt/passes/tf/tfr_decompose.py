@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,8 +9,9 @@ from pyopt.dialects import tfr
 from pyopt.dialects._functions import parameter_attributes, signature
 from pyopt.dialects.tfr.building import attribute_value, cast
 from pyopt.dialects.tfr.quantization import activation_range
+from pyopt.dialects.tfr.signatures import function_name
 from pyopt.dialects.tfr.types import TENSOR, is_list, is_tensor
-from pyopt.ir.attributes import Attribute, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
+from pyopt.ir.attributes import Attribute, IntegerAttr, StringAttr, TypeAttr
 from pyopt.ir.diagnostics import Diagnostic, PassError, emit
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTable, symbol_name
@@ -34,23 +34,25 @@ class TFRDecompose(TFRCanonicalize):
     anchor = "builtin.module"
 
     def run(self, module: Operation) -> bool:
-        library = {
-            name: op for name, op in SymbolTable(module).items() if op.definition is tfr.FUNC and op.regions[0].blocks
-        }
+        table = SymbolTable(module)
+        library = {name: op for name, op in table.items() if op.definition is tfr.FUNC and op.regions[0].blocks}
+        declared = {function: _declared_names(function, table) for function in library.values()}
         changed = False
         for function in [op for op in module.body if op.name == "func.func"]:
-            changed |= self._decompose(function, library)
+            changed |= self._decompose(function, library, declared)
             self.report_loops(function)
         return changed
 
-    def _decompose(self, function: Operation, library: dict[str, Operation]) -> bool:
+    def _decompose(
+        self, function: Operation, library: dict[str, Operation], declared: dict[Operation, set[str]]
+    ) -> bool:
         changed = False
         denied: set[Operation] = set()
         for _ in range(_ROUNDS):
             changed |= self.canonicalize(function)
             for op in list(function.walk()):
-                definition = None if op.carried or op.regions else library.get(_function_name(op.name))
-                if definition and op not in denied and not _turn_into_call(op, definition):
+                definition = None if op.carried or op.regions else library.get(function_name(op.name))
+                if definition and op not in denied and not _turn_into_call(op, definition, declared[definition]):
                     denied.add(op)
             calls = [(op, callee) for op in function.walk() if (callee := _callee(op, library))]
             for call, callee in reversed(calls):
@@ -71,20 +73,27 @@ def _callee(op: Operation, library: dict[str, Operation]) -> Operation | None:
     return library.get(reference.root) if reference else None
 
 
-def _function_name(op_name: str) -> str:
-    """`tf.MyPack` is defined by `tf__my_pack`."""
-    return re.sub(r"(?<=[^_])(?=[A-Z])", "_", op_name.replace(".", "__")).lower()
+def _declared_names(function: Operation, table: SymbolTable) -> set[str]:
+    """The type variables and attribute arguments of the function, and of the declaration that goes with it."""
+    names: set[str] = set()
+    for holder in (function, table.get(f"{symbol_name(function)}_")):
+        if holder is not None and holder.definition is tfr.FUNC:
+            names.update(holder.attributes, _defaults(holder))
+    return names
 
 
-def _turn_into_call(op: Operation, function: Operation) -> bool:
+def _defaults(function: Operation) -> dict[str, Attribute | None]:
+    """For each attribute argument, by its name, in order."""
+    stated = parameter_attributes(function, "arg_attrs", len(signature(function).inputs))
+    return {n.value: given.get("tfr.default") for given in stated if isinstance(n := given.get("tfr.name"), StringAttr)}
+
+
+def _turn_into_call(op: Operation, function: Operation, declared: set[str]) -> bool:
     """Returns False, having reported it, if the op has an attribute that the function would lose."""
     type_, rewriter = signature(function), Rewriter.before(op)
-    stated = parameter_attributes(function, "arg_attrs", len(type_.inputs))
-    defaults = {
-        n.value: given.get("tfr.default") for given in stated if isinstance(n := given.get("tfr.name"), StringAttr)
-    }
+    stated, defaults = parameter_attributes(function, "arg_attrs", len(type_.inputs)), _defaults(function)
     for name in op.properties.updated(op.attributes):
-        if name not in defaults and name not in _ALWAYS_ALLOWED:
+        if name not in declared and name not in _ALWAYS_ALLOWED:
             emit(Diagnostic("error", f"Denied unregistered attribute was found: {name}", op))
             return False
     tensors = [input_ for input_ in type_.inputs if is_tensor(input_) or is_list(input_)]
@@ -101,7 +110,7 @@ def _turn_into_call(op: Operation, function: Operation) -> bool:
         tfr.CALL,
         *arguments,
         result_types=type_.results,
-        properties={"callee": SymbolRefAttr(symbol_name(function) or "")},
+        callee=symbol_name(function),
         attributes={name: value for name, value in op.attributes.items() if name in tfr.PROPAGATED},
     )
     outputs: list[Value] = []

@@ -6,19 +6,19 @@ and then symbols moved, without a reference ever meaning something else.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pyopt.dialects import tf
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, SymbolTable, has_symbol_refs, symbol_refs, walk_scope
+from pyopt.passes.tf.reachability import named_in, reachable_symbols
+from pyopt.passes.tf.tpu_clusters import OUTLINED
 from pyopt.pipeline.passes import Pass
 from pyopt.rewriting.equivalence import function_key
 from pyopt.rewriting.inliner import callee_reference, can_inline, inline_call
 from pyopt.rewriting.references import retarget
-
-_OUTLINED = "_tpu_v1_compat_outlined"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +30,7 @@ class TPUIslandInlining(Pass):
 
     def run(self, module: Operation) -> bool:
         outer = SymbolTable(module)
-        nested = outer.get(_OUTLINED)
+        nested = outer.get(OUTLINED)
         if nested is None or nested.name != "builtin.module":
             return False
         inner = SymbolTable(nested)
@@ -41,11 +41,11 @@ class TPUIslandInlining(Pass):
         for call, callee in reversed(calls):
             inline_call(call, callee)
         nested.detach()
-        retarget(module, {(_OUTLINED, old): (new,) for old, new in names.items()})
+        retarget(module, {(OUTLINED, old): (new,) for old, new in names.items()})
         inlined = {callee for _, callee in calls}
         movable = {names[old]: op for old, op in inner.items() if old not in repeats}
         kept = [name for name, op in movable.items() if op.name == "func.func" and op not in inlined]
-        needed = _reachable([*kept, *_named_in(module)], movable)
+        needed = set(reachable_symbols([*kept, *named_in(module)], movable))
         for name, op in movable.items():
             if name in needed:
                 op.set_attr(SYMBOL_NAME, StringAttr(name))
@@ -59,7 +59,7 @@ def _calls(module: Operation, inner: SymbolTable) -> Iterator[tuple[Operation, O
     """Each call to inline, with its callee. Raises, before anything has changed, if the pass cannot go on."""
     for op in walk_scope(module):
         for reference in symbol_refs(op) if has_symbol_refs(op) else ():
-            if reference.root != _OUTLINED:
+            if reference.root != OUTLINED:
                 continue
             target = inner.get(reference.nested[0]) if reference.nested else None
             if target is None:
@@ -74,20 +74,6 @@ def _calls(module: Operation, inner: SymbolTable) -> Iterator[tuple[Operation, O
                 yield op, target
 
 
-def _named_in(root: Operation) -> set[str]:
-    return {ref.root for op in (root, *walk_scope(root)) if has_symbol_refs(op) for ref in symbol_refs(op)}
-
-
-def _reachable(names: Iterable[str], symbols: dict[str, Operation]) -> set[str]:
-    found: set[str] = set()
-    pending = list(names)
-    while pending:
-        if (name := pending.pop()) in symbols and name not in found:
-            found.add(name)
-            pending += _named_in(symbols[name])
-    return found
-
-
 def _repeats(inner: SymbolTable, outer: SymbolTable) -> set[str]:
     """The nested symbols that equal the parent's of the same name, as does all that they refer to."""
     twins = {name: twin for name in inner.symbols if (twin := outer.get(name)) and twin is not inner.op}
@@ -98,7 +84,7 @@ def _repeats(inner: SymbolTable, outer: SymbolTable) -> set[str]:
     }
     users: dict[str, list[str]] = {}
     for name in equal:
-        for target in _named_in(inner.symbols[name]):
+        for target in named_in(inner.symbols[name]):
             users.setdefault(target, []).append(name)
     different = [name for name in users if name in inner and name not in equal]
     while different:

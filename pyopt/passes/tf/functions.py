@@ -1,0 +1,56 @@
+"""Finds and makes functions, and the calls of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.definitions.ops import OpDef
+from pyopt.dialects import func, tf
+from pyopt.dialects._functions import signature
+from pyopt.ir.attributes import StringAttr, SymbolRefAttr
+from pyopt.ir.blocks import Block, Region
+from pyopt.ir.operations import Operation
+from pyopt.ir.symbols import SymbolTable
+from pyopt.ir.types import FunctionType, Type
+from pyopt.ir.values import Value
+from pyopt.rewriting.builder import Builder
+
+BRANCHES = ("then_branch", "else_branch")
+
+
+def functions_with_bodies(module: Operation) -> list[Operation]:
+    return [op for op in module.body if op.definition is func.FUNC and op.regions[0].blocks]
+
+
+def is_if(op: Operation) -> bool:
+    return op.definition is tf.IF and op.carried is None
+
+
+def branch_of(op: Operation, which: str, table: SymbolTable) -> Operation:
+    reference = op.attr(which)
+    branch = table.get(reference.root) if isinstance(reference, SymbolRefAttr) and not reference.nested else None
+    if branch is None or branch.definition is not func.FUNC:
+        raise op.error(f"'{which}' refers to an undefined function: {reference}")
+    if len(signature(branch).inputs) != len(op.operands) - 1:
+        raise op.error(f"expects '{which}' to have {len(op.operands) - 1} input(s)")
+    if len(signature(branch).results) != len(op.results):
+        raise op.error(f"expects '{which}' to have {len(op.results)} result(s)")
+    return branch
+
+
+def new_function(name: str, visibility: str, body: Block, origin: Operation) -> Operation:
+    """A detached function, whose type is that of the arguments and the `return` of `body`."""
+    type_ = FunctionType(body.argument_types, body.terminator.operand_types)
+    function = Operation.create(
+        func.FUNC, sym_name=name, sym_visibility=visibility, function_type=type_, regions=[Region([body])]
+    )
+    function.locate_at(origin)
+    return function
+
+
+def new_call(
+    builder: Builder, kind: OpDef, callee: SymbolRefAttr, arguments: Sequence[Value], results: Sequence[Type]
+) -> Operation:
+    """`kind` is one of the two partitioned calls."""
+    settings = dict.fromkeys(["config", "config_proto", "executor_type"], StringAttr(""))
+    return builder.create(kind, *arguments, result_types=results, properties={**settings, "f": callee})
