@@ -13,8 +13,8 @@ from pyopt.ir.strings import unquote
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, symbol_name, visibility
 from pyopt.ir.traits import Trait
 
-_FUNCTION = "function_ref"
-EXPORT_NAMES = (SYMBOL_NAME, VISIBILITY, _FUNCTION, LEADING_SYMBOL)
+FUNCTION = "function_ref"
+EXPORT_NAMES = (SYMBOL_NAME, VISIBILITY, FUNCTION, LEADING_SYMBOL)
 """The properties that `own_name`, `exported_function` and `export_form` account for."""
 
 
@@ -30,12 +30,6 @@ def describe_export(dialect: Dialect, *properties: str) -> OpDef:
     )
 
 
-def describe_dispatchable(dialect: Dialect) -> None:
-    """`executable` and `executable.export`, as `flow` and `stream` have them."""
-    describe_container(dialect, "executable")
-    describe_export(dialect, _FUNCTION)
-
-
 def _alias_position(export: Operation) -> int | None:
     """In custom form an export is written `@function`, or `@function as("name")`: where that `as` is."""
     parts = export.carried.essence.parts if export.carried else ()
@@ -45,7 +39,7 @@ def _alias_position(export: Operation) -> int | None:
 
 def exported_function(export: Operation) -> str | None:
     """The name, in the inner module, of the function that an export stands for."""
-    stated = export.attr(_FUNCTION) or export.properties.get(LEADING_SYMBOL)
+    stated = export.attr(FUNCTION) or export.properties.get(LEADING_SYMBOL)
     return stated.root if isinstance(stated, SymbolRefAttr) else symbol_name(export)
 
 

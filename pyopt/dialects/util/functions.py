@@ -1,0 +1,132 @@
+"""Functions, initializers, calls and their terminators."""
+
+from __future__ import annotations
+
+from pyopt.definitions.constraints import ANY_TYPES
+from pyopt.definitions.inlining import Inlining
+from pyopt.definitions.interfaces import FunctionLike
+from pyopt.definitions.properties import ANY_ATTRIBUTE, DICTIONARIES, FLAT_SYMBOL, FUNCTION_TYPE, STRING
+from pyopt.dialects._dynamic_dims import iree_dialect
+from pyopt.dialects._functions import signature
+from pyopt.dialects._ties import (
+    CALL_PROPERTIES,
+    CALLEE,
+    SIGNATURE,
+    TIED_OPERANDS,
+    TIES,
+    add_signature_directives,
+    check_callee_type,
+    define_tied_function,
+    padded_ties,
+    with_ties,
+)
+from pyopt.ir.opaque import OpaqueAttr
+from pyopt.ir.operations import Operation
+from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, SymbolTables
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import FunctionType
+
+util = iree_dialect("util", rules="pyopt.dialects.util.rules", semantics="pyopt.dialects.util.semantics")
+add_signature_directives(util)
+
+POLICY = "inlining_policy"
+_ALWAYS = OpaqueAttr("util", ("inline.always",))
+_AFFINITY = "stream.affinity"
+
+FUNC = define_tied_function(
+    util, "A function whose results may reuse its arguments' storage.", inlining_policy=ANY_ATTRIBUTE.or_none()
+)
+
+INITIALIZER = util.define(
+    "initializer",
+    "Runs once as the module is loaded, in the order of the text.",
+    properties={
+        SYMBOL_NAME: STRING.or_none(),
+        VISIBILITY: STRING.or_none(),
+        "function_type": FUNCTION_TYPE.defaulting(FunctionType((), ())),
+        "arg_attrs": DICTIONARIES,
+        "res_attrs": DICTIONARIES,
+    },
+    regions=["body"],
+    traits=Trait.ISOLATED | Trait.CALLABLE,
+    syntax="attr-dict-with-keyword $body",
+)
+
+
+@INITIALIZER.verify
+def verify_initializer(op: Operation) -> None:
+    if signature(op).inputs or signature(op).results or (op["body"].blocks and op.body.arguments):
+        raise op.error("takes no arguments and has no results")
+
+
+CALL = with_ties(
+    util.define(
+        "call",
+        "Calls a `util.func` by name.",
+        operands={"arguments": ANY_TYPES},
+        results={"values": ANY_TYPES},
+        properties={"callee": FLAT_SYMBOL, **CALL_PROPERTIES},
+        traits=Trait.CALL,
+        syntax=f"{CALLEE} `:` {SIGNATURE}",
+    )
+)
+
+
+@CALL.verify_symbols
+def verify_call(op: Operation, symbols: SymbolTables) -> None:
+    callee = symbols.resolve(op, op["callee"])
+    if callee is None or callee.name != FUNC.name:
+        raise op.error(f"undefined/incompatible callee: {op['callee'].root}")
+    if callee.definition is not FUNC:
+        return
+    check_callee_type(op, callee)
+    mine, theirs = (padded_ties(side[TIED_OPERANDS], len(op.results)) for side in (op, callee))
+    if mine != theirs:
+        raise op.error(f"function tied operands mismatch; have {TIES.encode(mine)} but callee is {TIES.encode(theirs)}")
+
+
+RETURN = util.define(
+    "return",
+    "Returns from the enclosing function or initializer.",
+    operands={"values": ANY_TYPES},
+    traits=Trait.PURE | Trait.RETURN,
+    parents=["util.initializer", "util.func", "util.hoistable_conversion"],
+    syntax="attr-dict ($values^ `:` type($values))?",
+)
+
+
+@RETURN.verify
+def verify_return(op: Operation) -> None:
+    function = op.parent_op
+    if function is None or FunctionLike.of(function) is None:
+        return
+    expected = signature(function).results
+    if len(op.operands) != len(expected):
+        raise op.error(f"has {len(op.operands)} operands, but enclosing function-like op returns {len(expected)}")
+    for index, (given, wanted) in enumerate(zip(op.operand_types, expected, strict=True)):
+        if given is not wanted:
+            raise op.error(
+                f"type of return operand {index} ('{given}') doesn't match function result type ('{wanted}')"
+            )
+
+
+UNREACHABLE, SCF_UNREACHABLE = (
+    util.define(name, summary, properties={"message": STRING.or_none()}, traits=traits, syntax="($message^)? attr-dict")
+    for name, summary, traits in (
+        ("unreachable", "Ends a block that is never run.", Trait.TERMINATOR),
+        ("scf.unreachable", "Marks a place in a structured region that is never reached.", Trait.NONE),
+    )
+)
+
+
+class _Policies(Inlining):
+    def allows_call(self, call: Operation, callee: Operation) -> bool:
+        """A callee that is placed on a device would lose that in a caller which is placed otherwise."""
+        if any(op.attr(POLICY) not in (None, _ALWAYS) or op.attr("noinline") is not None for op in (call, callee)):
+            return False
+        affinities = [op.attr(_AFFINITY) for op in (call, *call.ancestors())]
+        around = next((affinity for affinity in affinities[1:] if affinity is not None), None)
+        return {affinities[0], callee.attr(_AFFINITY)} <= {None, around}
+
+
+util.inlining = _Policies()
