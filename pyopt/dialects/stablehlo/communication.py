@@ -27,6 +27,7 @@ from pyopt.dialects.stablehlo.shapes import (
 from pyopt.dialects.stablehlo.slices import DYNAMIC_SLICE, DYNAMIC_UPDATE_SLICE, SLICE
 from pyopt.ir.attributes import ArrayAttr, Attribute, IntegerAttr
 from pyopt.ir.blocks import Region
+from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I32, IntegerType, TensorType, Type
 
@@ -198,8 +199,8 @@ def exchanged_types(
     op: Operation, operands: Sequence[Tensor], split_dimension: int, concat_dimension: int, split_count: int
 ) -> list[Type]:
     _check_groups(op)
-    groups, types = op["replica_groups"], list[Type]()
-    fits = isinstance(groups, MeshAxesGroups) or not groups or len(groups[0]) == split_count
+    groups, types = op.properties["replica_groups"], list[Type]()
+    fits = not isinstance(groups, ElementsAttr) or (groups.type.shape or ())[1] == split_count
     require(fits, f"expects replica groups of the size {split_count}, the split_count")
     for operand in operands:
         dims = dims_of(operand)

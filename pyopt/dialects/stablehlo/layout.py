@@ -299,6 +299,7 @@ def check_dynamic_pad(op: Operation, operand: Tensor, padding_value: Tensor, res
 @sized_by_operands(DYNAMIC_PAD)
 def dynamic_pad_type(op: Operation) -> Type | None:
     low, high, interior = (constant_integers(op[name]) for name in _PADDINGS)
+    require(min(interior or [0]) >= 0, "expects no interior padding to be negative")
     if low is None or high is None or interior is None:
         return None
     return padded_type(op["operand"].type, op["padding_value"].type, low, high, interior)

@@ -84,11 +84,9 @@ def constant_ranges(op: Operation) -> dict[str, Ints] | None:
 def require_box(name: str, sizes: Sequence[int | None], operand: Tensor) -> None:
     """Sizes of a box that fits in `operand`."""
     require_length(name, sizes, len(operand.shape))
+    pairs = zip(sizes, operand.shape, strict=True)
     require(
-        all(
-            size is None or (size >= 0 and (whole is None or size <= whole))
-            for size, whole in zip(sizes, operand.shape)
-        ),  # noqa: B905
+        all(size is None or (size >= 0 and (whole is None or size <= whole)) for size, whole in pairs),
         f"expects {name} {spell_shape(sizes)} to fit in the operand's shape {spell_shape(operand.shape)}",
     )
 
