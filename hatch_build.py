@@ -15,11 +15,11 @@ from pathlib import Path
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 COMPILED = {
-    "ir": "blocks dominance operations signatures strings symbols values verifier",
+    "ir": "blocks dominance floats interning operations signatures strings symbols values verifier",
     "definitions": "ops parts signatures",
     "syntax": "op_templates print_templates",
     "syntax/lalr": "tables",
-    "syntax/attributes": "scanner",
+    "syntax/attributes": "literal_holes numbers scanner",
     "syntax/formats": "op_formats writing",
     "syntax/carried": "boundaries scopes",
     "syntax/reader": "ir_builder scopes shape_memo statement_parser",

@@ -6,17 +6,14 @@ Equal values are the same object, so they compare and hash by identity.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any, ClassVar, Final, Self, dataclass_transform
-from weakref import ref
+
+from pyopt.ir.interning import intern
 
 # Bits of `Interned.flags`. A value has the flags of everything that it contains.
 HAS_SYMBOL: Final = 1
 MAY_HAVE_ALIAS: Final = 2
 HAS_OPAQUE: Final = 4
-
-_instances: dict[tuple[type, tuple[Any, ...]], ref[Any]] = {}
-"""Weak, so that a value lives no longer than its users. `WeakValueDictionary` costs three times as much."""
 
 
 @dataclass_transform(eq_default=False)
@@ -39,26 +36,13 @@ class Interned:
     def __new__(cls, *fields: Any, **named: Any) -> Self:
         if named or len(fields) != len(cls._names):
             fields = cls._complete(fields, named)
-        key = cls, cls._normalize(fields)
-        known = _instances.get(key)
-        self: Self | None = known() if known else None
-        if self is None:
-            children: list[Interned] = []
-            flags, depth, weight = cls.own_flags, 0, 4 + _gather(key[1], children)
-            for child in children:
-                flags |= child.flags
-                weight += child.weight
-                if child.depth > depth:
-                    depth = child.depth
-            self = cls._register(key, flags, depth + 1, weight)
+        self: Self = intern(cls, cls._normalize(fields))
         return self
 
     def like(self, *fields: Any) -> Self:
         """A quick way to a value that differs from this one only in the spelling of names."""
-        key = type(self), fields
-        known = _instances.get(key)
-        twin: Self | None = known() if known else None
-        return self._register(key, self.flags, self.depth, self.weight) if twin is None else twin
+        twin: Self = intern(type(self), fields, self)
+        return twin
 
     @classmethod
     def _complete(cls, fields: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
@@ -76,17 +60,6 @@ class Interned:
     @classmethod
     def _allocate(cls, fields: tuple[Any, ...]) -> Self:
         return object.__new__(cls)
-
-    @classmethod
-    def _register(cls, key: tuple[type, tuple[Any, ...]], flags: int, depth: int, weight: int) -> Self:
-        fields = key[1]
-        self = cls._allocate(fields)
-        self.__dict__.update(zip(cls._names, fields), fields=fields, flags=flags, depth=depth, weight=weight)  # noqa: B905
-        mine = ref(self, partial(_instances.pop, key))
-        first: Self | None = _instances.setdefault(key, mine)()  # Another thread may have been quicker.
-        if first is None:
-            _instances[key] = mine
-        return self if first is None else first
 
     @property
     def children(self) -> list[Interned]:
@@ -135,18 +108,12 @@ class Interned:
         return f"<{type(self).__name__} {self}>"
 
 
-def _gather(fields: tuple[Any, ...], children: list[Interned]) -> int:
-    """Collect the interned values in `fields`, and return the length of its strings."""
-    length = 0
+def _gather(fields: tuple[Any, ...], children: list[Interned]) -> None:
     for field in fields:
-        kind = type(field)
-        if kind is str:
-            length += len(field) if len(field) < 1000 else 1000
-        elif kind is tuple:
-            length += _gather(field, children)
+        if type(field) is tuple:
+            _gather(field, children)
         elif isinstance(field, Interned):
             children.append(field)
-    return length
 
 
 def _map(field: Any, change: Callable[[Interned], Interned]) -> Any:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
-from pyopt.definitions.constraints import Constraint, VariadicOfVariadic
+from pyopt.definitions.constraints import Constraint, Derived, VariadicOfVariadic
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.parts import RESULT_SEGMENT_SIZES, SEGMENT_SIZES, as_list, listed_part
 from pyopt.definitions.properties import i32_array
@@ -17,10 +17,10 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.types import Type
 from pyopt.ir.values import Value
 from pyopt.syntax.formats.checks import check_format, unsettled_types
+from pyopt.syntax.formats.directives import SHARED
 from pyopt.syntax.formats.elements import EVERY, Element, format_of
-from pyopt.syntax.formats.reading import Found, Steps, gather, table_of
+from pyopt.syntax.formats.reading import Found, Steps, gather
 from pyopt.syntax.formats.writing import CannotSay, Writer
-from pyopt.syntax.lalr.tables import Table
 from pyopt.syntax.op_templates import OpTemplate, RegionTemplate
 from pyopt.syntax.print_templates import RegionText, name_gap, unstated_attributes
 
@@ -41,10 +41,17 @@ class OpFormat:
         self.stated = {name for kind, name in keys if kind == "property"}
         """The properties that the text says in places of their own."""
         self.stated.update([name for name in definition.size_properties if wholes.get(name) not in keys])
+        elements = [inner for element in self.format.elements for inner in element.walk()]
+        constraints = [getattr(c, "each", c) for c in (*definition.operands.values(), *definition.results.values())]
+        self.only_places_literals = not (
+            self.infers_results
+            or any(element.kind == "custom" and not self._is_shared(element.name) for element in elements)
+            or any(isinstance(constraint, Derived) for constraint in constraints)
+        )
+        """Whether no function of the dialect's own sees what the text says."""
 
-    @cached_property
-    def table(self) -> Table:
-        return table_of(self.format)
+    def _is_shared(self, directive: str) -> bool:
+        return self.format.directive(directive) is SHARED.get(directive)
 
     # Reading
 

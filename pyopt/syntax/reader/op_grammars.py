@@ -16,6 +16,7 @@ from pyopt.ir.strings import unquote
 from pyopt.ir.types import Type
 from pyopt.syntax.formats.op_formats import op_format
 from pyopt.syntax.formats.op_tables import CALLBACKS, START, table_for
+from pyopt.syntax.formats.reading import table_of
 from pyopt.syntax.lalr.tables import Table, grammar
 from pyopt.syntax.op_templates import Label, OpTemplate, RegionTemplate, Slot, function_type
 from pyopt.syntax.print_templates import BARE_PROPERTIES
@@ -38,7 +39,7 @@ def custom_syntax(definition: OpDef) -> tuple[Table, Callable[[Any], OpTemplate]
         table = table_for(definition.name, f"?{START}: {definition.rule}", [definition.dialect], {})
         return table, lambda children: parse(*children)
     format_ = op_format(definition)
-    return format_.table, format_.read
+    return table_of(format_.format), format_.read
 
 
 def unknown_property(template: OpTemplate) -> str | None:

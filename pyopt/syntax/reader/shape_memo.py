@@ -12,7 +12,9 @@ from pyopt.ir.attributes import Attribute, DictionaryAttr, StringAttr, SymbolRef
 from pyopt.ir.interned import HAS_SYMBOL
 from pyopt.ir.symbols import SYMBOL_NAME
 from pyopt.syntax.attributes.foreign_bodies import STRING, SUFFIX
+from pyopt.syntax.attributes.literal_holes import HoleMemo
 from pyopt.syntax.carried import boundaries
+from pyopt.syntax.formats.op_formats import op_format
 from pyopt.syntax.lalr.tables import compiled
 from pyopt.syntax.op_templates import Label, OpTemplate
 
@@ -38,7 +40,7 @@ Entry = OpTemplate | Label | Opening
 
 
 class Memo:
-    """By shape. Shapes that differ only in symbols and block labels share an entry through `similar`.
+    """By shape. Shapes that differ only in symbols and block labels, or in literals, share an entry through `similar`.
 
     There is one for each default dialect, on which the meaning of a name like `return` depends.
     """
@@ -48,9 +50,13 @@ class Memo:
         self.next_statement = boundaries.next_statement(dialect == boundaries.IN_CARRIED)
         self.entries: dict[str, Entry] = {}
         self._by_blanked: dict[tuple[object, ...], tuple[Entry, list[str]]] = {}
+        self._holes = HoleMemo()
 
     def remember(self, shape: str, entry: Entry) -> None:
         self.entries[shape] = entry
+        if isinstance(entry, OpTemplate) and "\r" not in shape and _only_places_literals(entry, shape):
+            parts = entry.properties, entry.attributes, entry.operand_types, entry.result_types
+            self._holes.learn(shape, parts, _head_length(shape), entry)
         key, words = _blank(shape)
         if not words or any("@" in text or "^" in text for text in compiled(STRING).findall(shape)):
             return
@@ -61,7 +67,7 @@ class Memo:
         key, words = _blank(shape)
         found = self._by_blanked.get(key)
         if found is None:
-            return None
+            return self._refilled(shape)
         entry, old_words = found
         if not isinstance(entry, Opening):
             renames = dict(zip(old_words, words, strict=True))
@@ -70,6 +76,32 @@ class Memo:
             entry = _rename_label(entry, renames) if isinstance(entry, Label) else _rename(entry, renames)
         self.entries[shape] = entry
         return entry
+
+    def _refilled(self, shape: str) -> OpTemplate | None:
+        found = self._holes.recall(shape, _head_length(shape))
+        if found is None:
+            return None
+        parts, example = found
+        twin: OpTemplate = example.copy()
+        twin.properties, twin.attributes, twin.operand_types, twin.result_types = parts
+        self.entries[shape] = twin
+        return twin
+
+
+def _head_length(shape: str) -> int:
+    """That of the results and the op's name, in which a number or a string is no hole."""
+    head = compiled(r'[^"A-Za-z_]*+(?:"[^"]*+"|[\w$.]*+)').match(shape)
+    return head.end() if head else 0
+
+
+def _only_places_literals(template: OpTemplate, shape: str) -> bool:
+    """Whether the op's numbers and strings decide nothing but their own attributes and types."""
+    definition = template.definition
+    if template.carried is not None or definition.is_stand_in:
+        return False
+    if shape[: _head_length(shape)].endswith('"'):
+        return True
+    return definition.parse is None and op_format(definition).only_places_literals
 
 
 def _blank(shape: str) -> tuple[tuple[object, ...], list[str]]:
