@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pyopt.ir.services import PROVIDERS
 
 if TYPE_CHECKING:
+    from pyopt.bytecode.writer import to_bytecode
     from pyopt.definitions.binding import require
     from pyopt.definitions.constraints import (
         ANY_TENSOR,
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     )
     from pyopt.definitions.records import DialectAttr, DialectType, parameter, record_property
     from pyopt.definitions.registry import lookup, register_dialect
+    from pyopt.inputs import parse, parse_file
     from pyopt.ir.affine import AffineMapAttr, AffineSetAttr
     from pyopt.ir.attributes import (
         ArrayAttr,
@@ -108,7 +110,7 @@ if TYPE_CHECKING:
     from pyopt.rewriting.inliner import can_inline, inline_call
     from pyopt.rewriting.rewriter import Rewriter
     from pyopt.syntax.printer.op_printer import to_text
-    from pyopt.syntax.reader.files import parse, parse_attribute, parse_file, parse_type
+    from pyopt.syntax.reader.files import parse_attribute, parse_type
     from pyopt.version import __version__
 
 __all__ = [
@@ -219,6 +221,7 @@ __all__ = [
     "structure",
     "symbol_name",
     "symbol_refs",
+    "to_bytecode",
     "to_text",
     "verify",
     "writes",
@@ -251,6 +254,7 @@ _HOMES = [
     "definitions.dialects",
     "definitions.registry",
     "syntax.printer.op_printer",
+    "inputs",
     "syntax.reader.files",
     "rewriting.builder",
     "rewriting.equivalence",
@@ -261,8 +265,9 @@ _HOMES = [
     "pipeline.manager",
     "pipeline.text",
     "pipeline.plugins",
+    "bytecode.writer",
 ]
-"""The modules that define them, lower layers first."""
+"""The modules that define them, in the order in which they are searched."""
 
 PROVIDERS.update(
     lookup="pyopt.definitions.registry",

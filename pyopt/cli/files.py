@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import mmap
 import os
 import re
 import stat
@@ -10,9 +11,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, Self
 
+from pyopt.inputs import MAGIC, Bytecode, source_of
 from pyopt.ir.diagnostics import Diagnostic, emit
 from pyopt.ir.source import Source
-from pyopt.ir.strings import from_bytes, to_bytes
+from pyopt.ir.strings import to_bytes
 
 Pieces = Iterable[str | bytes | memoryview]
 """Output, as text or as binary data."""
@@ -23,19 +25,22 @@ class FileError(Exception):
 
 
 def read_input(path: str) -> Source:
-    return Source(from_bytes(_read_bytes(path)), "<stdin>" if path == "-" else path)
+    return source_of(_read_bytes(path), "<stdin>" if path == "-" else path)
 
 
-def _read_bytes(path: str) -> bytes:
+def _read_bytes(path: str) -> bytes | mmap.mmap:
+    """A file of bytecode is mapped, so that its weights are read only if they are used."""
     try:
         with open(0 if path == "-" else path, "rb") as file:
+            if path != "-" and os.path.isfile(path) and file.peek(len(MAGIC)).startswith(MAGIC):
+                return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
             return file.read()
     except OSError as error:
         raise FileError(f"cannot open input file '{path}': {error.strerror}") from None
 
 
 def split(whole: Source, marker: str | None) -> Iterator[Source]:
-    if marker is None:
+    if marker is None or isinstance(whole, Bytecode):
         yield whole
         return
     near = re.escape(marker[:-2]) + f"(?!{re.escape(marker[-2:])})"

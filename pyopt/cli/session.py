@@ -7,11 +7,14 @@ from collections.abc import Callable
 from itertools import chain
 from typing import TYPE_CHECKING
 
+import click
+
 from pyopt.cli.console import Console
 from pyopt.cli.files import FileError, Output, Pieces, read_input, split
 from pyopt.cli.flags import comma_separated
 from pyopt.cli.settings import Settings
 from pyopt.definitions.registry import on_missing_dialect
+from pyopt.inputs import Bytecode, read_source, source_of
 from pyopt.ir.diagnostics import Diagnostic, PassError, PrintError, PyoptError, listening
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.operations import Operation
@@ -19,7 +22,6 @@ from pyopt.ir.source import Source
 from pyopt.ir.verifier import verify
 from pyopt.pipeline.plugins import load_installed_plugins
 from pyopt.syntax.printer.op_printer import render
-from pyopt.syntax.reader.files import read
 
 if TYPE_CHECKING:
     from pyopt.cli.pipelines import Runner
@@ -60,12 +62,24 @@ class Session:
             self.runner = Runner(settings, self.console)
         whole = read_input(settings.input_path)
         with Output(settings.output_path) as output:
+            self._check_bytecode(whole, output)
             succeeded = self._write_chunks(whole, output)
             if succeeded:
                 output.commit()
         for report in self.runner.reports if self.runner else ():
             self.console.write(report())
         return succeeded
+
+    def _check_bytecode(self, whole: Source, output: Output) -> None:
+        settings = self.settings
+        if settings.emit_filecheck and isinstance(whole, Bytecode):
+            raise click.UsageError("--emit-filecheck needs text; convert the input with `pyopt FILE -o FILE.mlir`")
+        if not settings.emit_bytecode:
+            return
+        if output.is_terminal:
+            raise click.UsageError("bytecode is not written to a terminal; name a file with -o, or use a pipe")
+        if settings.split_input_file and settings.split_input_file in whole.text:
+            raise click.UsageError("--emit-bytecode writes one module, and the input splits into several")
 
     def _write_chunks(self, whole: Source, output: Output) -> bool:
         settings = self.settings
@@ -122,7 +136,7 @@ class Session:
 
     def _read(self, source: Source) -> Operation:
         settings = self.settings
-        return read(
+        return read_source(
             source,
             implicit_module=not settings.no_implicit_module,
             allow_unregistered=settings.allow_unregistered_dialect,
@@ -158,9 +172,21 @@ class Session:
             from pyopt.workbench.symbol_graph import symbol_graph
 
             return [symbol_graph(root)]
+        if settings.emit_bytecode:
+            return self._bytecode(root)
         if settings.verify_roundtrip and str(self._read(Source(text := str(root)))) != text:
             raise PrintError("the printed IR does not read back as the same", root)
         return chain(render(root, settings.print_options), [] if settings.mlir_print_local_scope else ["\n"])
+
+    def _bytecode(self, root: Operation) -> Pieces:
+        from pyopt.bytecode.wire import NEWEST
+        from pyopt.bytecode.writer import render_bytecode
+
+        version = self.settings.emit_bytecode_version
+        pieces = render_bytecode(root, NEWEST if version is None else version)
+        if self.settings.verify_roundtrip and str(self._read(source_of(b"".join(pieces), "<output>"))) != str(root):
+            raise PrintError("the bytecode does not read back as the same IR", root)
+        return pieces
 
     def _report(self, diagnostic: Diagnostic) -> None:
         from pyopt.cli.messages import describe

@@ -37,12 +37,13 @@ class OutputFlags(FlagGroup):
     mlir_print_debuginfo = switch("Write locations.")
     mlir_print_local_scope = switch("Write no aliases.")
     mlir_elide_elementsattrs_if_larger = count("Leave out large constants.")
+    emit_bytecode = switch("Write bytecode.", replaces_output=True)
     keep_names = switch("Keep the input's value and block names.")
     mlir_print_elementsattrs_with_hex_if_larger = value("N", 100)
     mlir_elide_resource_strings_if_larger = count()
     output_split_marker = value("TEXT", SPLIT_MARKER)
     verify_roundtrip = switch()
-    emit_bytecode = switch(replaces_output=True)
+    emit_bytecode_version: Flag[int | None] = Flag("N", type=click.IntRange(0, 6))
 
     @cached_property
     def print_options(self) -> PrintOptions:
@@ -133,14 +134,13 @@ class Settings(OutputFlags, InputFlags, PipelineFlags, RunningFlags, WorkbenchFl
         return [flag for flag in flags if self.values[flag.field] not in (None, False)]
 
     def check(self) -> None:
-        """Refuse flags that each want the output for themselves."""
+        """Refuse flags that each want the output for themselves, or that mean nothing alone."""
         given = [flag.name for flag in self.given(FLAGS.values()) if flag.replaces_output]
         if len(given) > 1:
             raise click.UsageError(f"--{given[0]} and --{given[1]} cannot be used together")
-        if self.emit_bytecode:
-            raise click.UsageError(
-                "--emit-bytecode is not supported: pyopt writes only text, which mlir-opt can convert"
-            )
+        if self.emit_bytecode_version is not None and not self.emit_bytecode:
+            raise click.UsageError("--emit-bytecode-version needs --emit-bytecode")
+        self.check_running(self.has_pipeline)
 
 
 FLAGS = {flag.name: flag for flag in Settings.flags()}

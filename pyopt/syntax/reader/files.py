@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
@@ -21,8 +20,7 @@ from pyopt.syntax.reader.ir_builder import IRBuilder
 from pyopt.syntax.reader.statement_parser import StatementParser, carry_hint
 
 _NOT_TEXT = {
-    from_bytes(b"ML\xefR"): "this is MLIR bytecode, and pyopt reads only text; "
-    "convert it with the tool that wrote it, as in `mlir-opt in.mlirbc -o in.mlir`",
+    from_bytes(b"ML\xefR"): "this is MLIR bytecode, which must be read as bytes and not as text",
     from_bytes(b"\xff\xfe"): "this is UTF-16 or UTF-32 text; save it as UTF-8",
     from_bytes(b"\xfe\xff"): "this is UTF-16 text; save it as UTF-8",
 }
@@ -31,7 +29,7 @@ _NOT_TEXT = {
 def parse(
     text: str | bytes, name: str = "<string>", *, verify: bool = True, carry_dialects: Collection[str] = ()
 ) -> Operation:
-    """Read and verify MLIR text, and return its module. `name` is the file name for locations."""
+    """Read and verify MLIR text, and return its module. `pyopt.inputs.parse` also reads bytecode."""
     return read(
         Source(from_bytes(text) if isinstance(text, bytes) else text, name),
         verify=verify,
@@ -39,15 +37,15 @@ def parse(
     )
 
 
-def parse_file(path: str | os.PathLike[str], *, verify: bool = True, carry_dialects: Collection[str] = ()) -> Operation:
-    with open(path, "rb") as file:
-        return parse(from_bytes(file.read()), os.fspath(path), verify=verify, carry_dialects=carry_dialects)
-
-
 def parse_attribute(text: str) -> Attribute:
     """The attribute that `text` spells, such as `dense<[1, 2]> : tensor<2xi8>`."""
-    scanner = Scanner(FileScope(Source(text)))
-    with _reading(scanner.scope):
+    return read_attribute(FileScope(Source(text)))
+
+
+def read_attribute(scope: FileScope) -> Attribute:
+    """The attribute that is the whole text of the scope's source."""
+    scanner = Scanner(scope)
+    with reading(scope):
         attribute: Attribute | None = scanner.attribute()
     if attribute is None or scanner.position < len(scanner.text):
         scanner.fail("expected one type or attribute, and nothing else")
@@ -63,7 +61,7 @@ def parse_type(text: str) -> Type:
 
 
 @contextmanager
-def _reading(scope: FileScope) -> Iterator[None]:
+def reading(scope: FileScope) -> Iterator[None]:
     token = current_file.set(scope)
     try:
         with deep_recursion():
@@ -90,19 +88,29 @@ def read(
     for signature, cause in _NOT_TEXT.items():
         if source.text.startswith(signature):
             scanner.fail(cause, 0)
+    module = new_module(source)
+    with reading(scope):
+        statements = StatementParser(scanner, memo=memo, allow_unregistered=allow_unregistered).file()
+        IRBuilder(scanner).fill(module, statements)
+    return root_of(module, verify=verify, implicit_module=implicit_module)
+
+
+def new_module(source: Source) -> Operation:
+    """The module that takes the top-level ops of a file."""
     module = Operation.create("builtin.module", regions=[Region([Block()])])
     module.source = source
-    with _reading(scope):
-        statements = StatementParser(scanner, memo=memo, allow_unregistered=allow_unregistered).file()
-        count = len(statements)
-        IRBuilder(scanner).fill(module, statements)
-    root = module
-    only = module.body.first if count == 1 else None
+    return module
+
+
+def root_of(module: Operation, *, verify: bool, implicit_module: bool) -> Operation:
+    """The root of a file whose top-level ops are in `module`: see `read`."""
+    root, only = module, module.body.first if module.body.first is module.body.last else None
     if only is not None and (only.name == "builtin.module" or not implicit_module):
         root = only
         root.detach()
     elif not implicit_module:
-        scanner.fail(f"source must contain a single top-level operation, found: {count}", -1)
+        message = f"source must contain a single top-level operation, found: {len(list(module.body))}"
+        raise ParseError(Diagnostic("error", message, source=module.source))
     if verify:
         verify_input(root)
     return root

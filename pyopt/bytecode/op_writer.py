@@ -1,0 +1,180 @@
+"""Encodes ops, blocks and regions.
+
+Properties go into the dictionary of attributes, from where a tool that knows the op takes them by name. A blob of
+properties has no names, and so fits only those releases of a dialect that have the same list of them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from pyopt.bytecode import layouts, wire
+from pyopt.bytecode.emitter import Emitter
+from pyopt.bytecode.encoders import Tables, number_of
+from pyopt.bytecode.use_orders import order_of
+from pyopt.definitions.ops import OpDef
+from pyopt.definitions.properties import array_values
+from pyopt.ir.attributes import UNIT, DictionaryAttr
+from pyopt.ir.blocks import Block, Region
+from pyopt.ir.diagnostics import Malformed, PrintError
+from pyopt.ir.locations import UNKNOWN_LOCATION
+from pyopt.ir.operations import Operation
+from pyopt.ir.values import Value
+from pyopt.syntax.print_templates import BARE_PROPERTIES
+
+
+class OpWriter:
+    def __init__(self, ops: Sequence[Operation], tables: Tables, version: int, unregistered: Collection[str]) -> None:
+        """`ops` are all that are to be written, in order. Those named in `unregistered` keep their properties apart."""
+        self.tables = tables
+        self.version = version
+        self.unregistered = unregistered
+        self.names: dict[str, int] = {}
+        self.blobs: dict[bytes, int] = {}
+        self._positions = {op: position for position, op in enumerate(ops)}
+        self._values: dict[Value, int] = {}
+        self._blocks: dict[Block, int] = {}
+        self._next_value = 0
+        self._forms: dict[tuple[OpDef, DictionaryAttr, DictionaryAttr], tuple[int, int]] = {}
+
+    def operation(self, op: Operation, out: Emitter) -> None:
+        try:
+            self._without_regions(op, out)
+            if op.regions:
+                self._regions(op, out)
+        except Malformed as problem:
+            raise PrintError(f"cannot write '{op.name}' as bytecode: {problem}", op) from None
+
+    def _without_regions(self, op: Operation, out: Emitter) -> None:
+        key = op.definition, op.properties, op.attributes
+        form = self._forms.get(key)
+        if form is None:
+            form = self._forms[key] = self._form(op)
+        attributes, blob = form
+        orders = self._orders(op.results)
+        out.varint(number_of(self.names, op.name))
+        out.byte(
+            (wire.HAS_ATTRIBUTES if attributes >= 0 else 0)
+            | (wire.HAS_PROPERTIES if blob >= 0 else 0)
+            | (wire.HAS_RESULTS if op.results else 0)
+            | (wire.HAS_OPERANDS if op.operands else 0)
+            | (wire.HAS_SUCCESSORS if op.successors else 0)
+            | (wire.HAS_USE_ORDERS if orders else 0)
+            | (wire.HAS_REGIONS if op.regions else 0)
+        )
+        out.varint(self.tables.number(op.location))
+        for index in form:
+            if index >= 0:
+                out.varint(index)
+        if op.results:
+            out.varints([self.tables.number(result.type) for result in op.results])
+        try:
+            if op.operands:
+                out.varints([self._values[operand] for operand in op.operands])
+            if op.successors:
+                out.varints([self._blocks[block] for block in op.successors])
+        except KeyError:
+            raise Malformed("it uses a value or block from outside the op that is written") from None
+        if orders:
+            _write_orders(orders, len(op.results), out)
+
+    def _form(self, op: Operation) -> tuple[int, int]:
+        """The numbers of the op's dictionary and blob, or -1 for none."""
+        attributes, blob, flag = op.attributes, None, layouts.BYTE_FLAGS.get(op.name)
+        if op.name in self.unregistered and op.properties:
+            blob = Emitter()
+            blob.varint(self.tables.number(op.properties.get(BARE_PROPERTIES, op.properties)))
+        elif op.definition.defined and flag and op.properties.get(flag) is UNIT:
+            blob = self._blob(op)
+        else:
+            attributes = attributes.updated(op.properties.without(flag) if flag else op.properties)
+        if blob is not None and self.version < wire.NATIVE_PROPERTIES:
+            raise Malformed(f"its properties need version {wire.NATIVE_PROPERTIES} of the format or later")
+        return (
+            self.tables.number(attributes) if attributes else -1,
+            -1 if blob is None else number_of(self.blobs, b"".join(blob.pieces())),
+        )
+
+    def _blob(self, op: Operation) -> Emitter:
+        blob = Emitter()
+        for name, kind, segments in layouts.layouts_of(op.definition, self.version)[0]:
+            value = op.properties.get(name)
+            if kind == layouts.FLAG:
+                blob.byte(int(value is UNIT))
+            elif value is None:
+                blob.varint(0)
+            elif kind == layouts.OPTIONAL:
+                blob.flagged(self.tables.number(value), True)
+            elif kind == layouts.SEGMENTS and self.version >= wire.NATIVE_SEGMENT_SIZES:
+                blob.flagged(segments, False)
+                for size in array_values(value):
+                    blob.varint(size)
+            else:
+                blob.varint(self.tables.number(value))
+        return blob
+
+    def _regions(self, op: Operation, out: Emitter) -> None:
+        is_isolated, outer = op.definition.is_isolated, self._next_value
+        out.flagged(len(op.regions), is_isolated)
+        content = Emitter() if is_isolated and self.version >= wire.REGION_SECTIONS else out
+        for region in op.regions:
+            self._next_value = 0 if is_isolated else outer
+            self._region(region, content)
+        self._next_value = outer
+        if content is not out:
+            out.section(wire.IR, content)
+
+    def _region(self, region: Region, out: Emitter) -> None:
+        out.varint(len(region.blocks))
+        if not region.blocks:
+            return
+        first = number = self._next_value
+        for place, block in enumerate(region.blocks):
+            self._blocks[block] = place
+            for value in [*block.arguments, *[result for op in block for result in op.results]]:
+                self._values[value] = number
+                number += 1
+        self._next_value = number
+        out.varint(number - first)
+        for block in region.blocks:
+            ops = list(block)
+            out.flagged(len(ops), bool(block.arguments))
+            if block.arguments:
+                self._arguments(block, out)
+            for op in ops:
+                self.operation(op, out)
+
+    def _arguments(self, block: Block, out: Emitter) -> None:
+        out.varint(len(block.arguments))
+        for argument in block.arguments:
+            has_location = True
+            if self.version >= wire.OPTIONAL_ARGUMENT_LOCATIONS:
+                has_location = argument.location is not UNKNOWN_LOCATION
+                out.flagged(self.tables.number(argument.type), has_location)
+            else:
+                out.varint(self.tables.number(argument.type))
+            if has_location:
+                out.varint(self.tables.number(argument.location))
+        if self.version >= wire.USE_ORDERS:
+            orders = self._orders(block.arguments)
+            out.byte(wire.HAS_USE_ORDERS if orders else 0)
+            if orders:
+                _write_orders(orders, len(block.arguments), out)
+
+    def _orders(self, values: Sequence[Value]) -> dict[int, list[int]]:
+        orders: dict[int, list[int]] = {}
+        for place, value in enumerate(values if self.version >= wire.USE_ORDERS else ()):
+            if len(value.uses) > 1 and (order := order_of(value, self._positions)):
+                orders[place] = order
+        return orders
+
+
+def _write_orders(orders: dict[int, list[int]], value_count: int, out: Emitter) -> None:
+    if value_count > 1:
+        out.varint(len(orders))
+    for place, order in orders.items():
+        if value_count > 1:
+            out.varint(place)
+        out.flagged(len(order), False)
+        for number in order:
+            out.varint(number)

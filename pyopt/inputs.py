@@ -1,0 +1,69 @@
+"""Reads an input of either kind. Its first bytes tell bytecode from text, and only that kind's reader is loaded."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+from pyopt.ir.diagnostics import Diagnostic, ParseError
+from pyopt.ir.operations import Operation
+from pyopt.ir.source import Source
+from pyopt.ir.strings import from_bytes
+from pyopt.syntax.reader.files import read
+
+if TYPE_CHECKING:
+    from mmap import mmap
+
+MAGIC = b"ML\xefR"
+_WRAPPED = (
+    "this is what jax.export's `Exported.serialize()` gives, which wraps the program; "
+    "save `exported.mlir_module_serialized`, or `jax.export.deserialize(bytearray(data)).mlir_module_serialized`"
+)
+
+
+class Bytecode(Source):
+    """A bytecode file. It has no text."""
+
+    def __init__(self, data: bytes | mmap, name: str) -> None:
+        super().__init__("", name)
+        self.data = data
+
+
+def source_of(data: str | bytes | mmap, name: str) -> Source:
+    if isinstance(data, str):
+        return Source(data, name)
+    if data[:4] == MAGIC:
+        return Bytecode(data, name)
+    # A FlatBuffer starts with a small offset.
+    if data[2:4] == b"\0\0" and data.find(MAGIC, 0) > 0 and data.find(b"StableHLO_v", 0) > 0:
+        raise ParseError(Diagnostic("error", _WRAPPED, source=Source("", name)))
+    return Source(from_bytes(data[:]), name)
+
+
+def read_source(source: Source, **options: Any) -> Operation:
+    """`options` are those of `pyopt.syntax.reader.files.read`."""
+    if not isinstance(source, Bytecode):
+        return read(source, **options)
+    from pyopt.bytecode.reader import read_bytecode
+
+    return read_bytecode(memoryview(source.data), source, **options)
+
+
+def parse(
+    text: str | bytes | mmap, name: str = "<string>", *, verify: bool = True, carry_dialects: Collection[str] = ()
+) -> Operation:
+    """Read and verify MLIR text or bytecode, and return its module. `name` is the file name for locations.
+
+    The weights of bytecode stay where they are, so a read-only `mmap` serves for a model that is larger than memory.
+    """
+    if isinstance(text, bytearray | memoryview) or not (isinstance(text, str) or memoryview(text).readonly):
+        text = bytes(text)  # Constants must never change.
+    return read_source(source_of(text, name), verify=verify, carry_dialects=carry_dialects)
+
+
+def parse_file(path: str | os.PathLike[str], *, verify: bool = True, carry_dialects: Collection[str] = ()) -> Operation:
+    """The file is read and not mapped, so it may be overwritten while its IR is in use."""
+    with open(path, "rb") as file:
+        source = source_of(file.read(), os.fspath(path))
+    return read_source(source, verify=verify, carry_dialects=carry_dialects)
