@@ -86,6 +86,7 @@ for _table, _operands, _type in (
         _define(_name, _summary, _operands, _type)
 
 IPOWI = _define("ipowi", "An integer to the power of an integer.", "lhs rhs", _INTEGER)
+IPOWI.speculatable_if(lambda op: getattr(op["rhs"].constant, "value", -1) >= 0)  # Else it may divide by zero.
 FMA = _define(
     "fma",
     "a * b + c, rounded once.",

@@ -228,18 +228,15 @@ SUBVIEW.speculatable_if(lambda op: Slice.of(op).is_inside(sizes(op["source"])))
 
 
 def subview_axes(source: MemRefType, part: Slice, result: MemRefType) -> list[int] | None:
-    """The axes that the result keeps, which its strides tell. None if it has no layout that fits."""
+    """The axes that the result keeps: the last ones that have its sizes and strides. None if there are none."""
     layout = strided(result)
     if layout is None or strided(source) is None:
         return None
     full = layouts.subview_type(source, part)
-    strides, offset = strides_of(full)
-    wanted = list(zip(sizes(result), layout.strides, strict=True))
-    return (
-        kept_axes(sizes(full), wanted, list(zip(sizes(full), strides, strict=True)))
-        if offset == layout.offset
-        else None
-    )
+    (strides, offset), shape = strides_of(full), sizes(full)
+    given, wanted = [*zip(shape, strides, strict=True)], [*zip(sizes(result), layout.strides, strict=True)]
+    from_end = kept_axes(shape[::-1], wanted[::-1], given[::-1]) if offset == layout.offset else None
+    return None if from_end is None else [len(shape) - 1 - axis for axis in reversed(from_end)]
 
 
 @named("subview", SUBVIEW).constrain

@@ -1,0 +1,73 @@
+"""Casts, and the questions `dim` and `rank`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pyopt.definitions.interfaces import DestinationStyle
+from pyopt.dialects._retyping import as_index, rebuild, size_among
+from pyopt.dialects._shapes import are_compatible, joined, queried_axis, says_as_much, sizes
+from pyopt.dialects._slices import Slice, kept_axes, shape_of
+from pyopt.dialects.tensor import BITCAST, CAST, DIM, EMPTY, EXTRACT, EXTRACT_SLICE, GENERATE, RANK, RESHAPE, SPLAT
+from pyopt.ir.attributes import Attribute, IntegerAttr
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import INDEX
+from pyopt.ir.values import Value
+from pyopt.rewriting.rewriter import Rewriter
+
+_DYNAMIC_SIZES = {EMPTY: "dynamicSizes", SPLAT: "dynamicSizes", GENERATE: "dynamicExtents"}
+
+
+@CAST.fold
+@BITCAST.fold
+def fold_identity(op: Operation) -> Value | None:
+    return op.operands[0] if op.operands[0].type is op.result.type else None
+
+
+@CAST.rewrite
+@BITCAST.rewrite
+def merge_casts(op: Operation, rewriter: Rewriter) -> list[Value] | None:
+    """cast(cast(x)) -> cast(x), unless the type between them claims a size that neither end does."""
+    if (first := op["source"].produced_by(op.definition)) is None:
+        return None
+    start, middle, end = first["source"].type, op["source"].type, op["dest"].type
+    if not are_compatible(start.shape, end.shape) or not says_as_much(joined(start.shape, end.shape), middle.shape):
+        return None
+    return rebuild(rewriter, op, source=first["source"]) if middle.encoding in (start.encoding, end.encoding) else None
+
+
+@RANK.fold
+def fold_rank(op: Operation) -> Attribute | None:
+    shape = op["tensor"].type.shape
+    return None if shape is None else IntegerAttr(len(shape), INDEX)
+
+
+@DIM.fold
+def fold_size(op: Operation) -> Attribute | Value | None:
+    """The size that the type states, or the operand that gave it."""
+    source, axis = op["source"], queried_axis(op)
+    if axis is None:
+        return None
+    if (size := sizes(source)[axis]) is not None:
+        return IntegerAttr(size, INDEX)
+    if slice_ := source.produced_by(EXTRACT_SLICE):
+        listed: Any = Slice.of(slice_).sizes
+        return listed[(kept_axes(shape_of(listed), sizes(source)) or ())[axis]]  # type: ignore[no-any-return]
+    for definition, name in _DYNAMIC_SIZES.items():
+        if maker := source.produced_by(definition):
+            return size_among(source, maker[name], axis)
+    return None
+
+
+@DIM.rewrite
+def ask_earlier(op: Operation, rewriter: Rewriter) -> list[Value] | Value | None:
+    """Ask what the tensor took its shape from: the operand of a cast, a destination, or the shape of a reshape."""
+    source, producer = op["source"], op["source"].defining_op
+    if (cast := source.produced_by(CAST)) and cast["source"].type.shape != ():
+        return rebuild(rewriter, op, source=cast["source"])
+    if producer and (style := DestinationStyle.of(producer)) and source.index < len(style.inits(producer)):
+        init = style.init_of(source)
+        return rebuild(rewriter, op, source=init) if init.type is source.type else None
+    if reshape := source.produced_by(RESHAPE):
+        return as_index(rewriter, rewriter.create(EXTRACT, reshape["shape"], [op["index"]]).result)
+    return None
