@@ -109,6 +109,11 @@ if TYPE_CHECKING:
     from pyopt.rewriting.greedy import rewrite_greedily
     from pyopt.rewriting.inliner import can_inline, inline_call
     from pyopt.rewriting.rewriter import Rewriter
+    from pyopt.running.errors import RunError, Undefined
+    from pyopt.running.folding import fold_constants
+    from pyopt.running.functions import run
+    from pyopt.running.meanings import elementwise
+    from pyopt.running.state import Limits
     from pyopt.syntax.printer.op_printer import to_text
     from pyopt.syntax.reader.files import parse_attribute, parse_type
     from pyopt.version import __version__
@@ -158,6 +163,7 @@ __all__ = [
     "Inlining",
     "IntegerAttr",
     "IntegerType",
+    "Limits",
     "Location",
     "LoopLike",
     "MemRefType",
@@ -178,6 +184,7 @@ __all__ = [
     "Region",
     "RegionBranch",
     "Rewriter",
+    "RunError",
     "SameType",
     "ShapedType",
     "StringAttr",
@@ -188,6 +195,7 @@ __all__ = [
     "TupleType",
     "Type",
     "TypeAttr",
+    "Undefined",
     "UnitAttr",
     "UnknownLocation",
     "Value",
@@ -198,6 +206,8 @@ __all__ = [
     "__version__",
     "allocates",
     "can_inline",
+    "elementwise",
+    "fold_constants",
     "frees",
     "fuse",
     "inline_call",
@@ -218,6 +228,7 @@ __all__ = [
     "replace_symbol_refs",
     "require",
     "rewrite_greedily",
+    "run",
     "structure",
     "symbol_name",
     "symbol_refs",
@@ -266,6 +277,11 @@ _HOMES = [
     "pipeline.text",
     "pipeline.plugins",
     "bytecode.writer",
+    "running.errors",
+    "running.state",
+    "running.folding",
+    "running.meanings",
+    "running.functions",
 ]
 """The modules that define them, in the order in which they are searched."""
 

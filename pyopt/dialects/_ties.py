@@ -173,9 +173,7 @@ def check_callee_type(call: Operation, callee: Operation) -> None:
 # Functions
 
 
-def define_tied_function(
-    dialect: Dialect, summary: str, *, always_annotated: bool = False, **properties: Any
-) -> OpDef:
+def define_tied_function(dialect: Dialect, summary: str, *, always_annotated: bool = False, **properties: Any) -> OpDef:
     """The op `func`. If it is `always_annotated`, its custom form gives even empty `arg_attrs` and `res_attrs`."""
     definition = define_function(dialect, "func", summary, tied_operands=TIES, **properties)
     definition.states_visibility = True

@@ -32,6 +32,10 @@ _GAP = "\0\1"
 """Encloses what stands for a piece in the text that a format writes. No text of the IR is printed with a NUL."""
 
 
+LINE_BREAK = "\r"
+"""What a format writes to start a line, which is then indented. A line break within an attribute must stay as it is."""
+
+
 def name_gap(number: int) -> str:
     return f"{_GAP}{number}{_GAP}"
 
@@ -88,7 +92,9 @@ class PrintTemplate:
                 self.stretches.append(last := Stretch())
         is_simple = len(self.stretches) == 1 and last.order == [*range(len(op.operands))]
         is_simple = is_simple and (is_generic or op.definition.fits_operands is None)
-        self.line = last.parts if is_simple and "\n" not in "".join(last.parts) else None
+        self.line = (
+            last.parts if is_simple and ("\n" if op.carried else LINE_BREAK) not in "".join(last.parts) else None
+        )
         """The parts, if the op is one line whose gaps are its operands in order."""
 
 

@@ -14,7 +14,9 @@ from pyopt import passes
 
 @pytest.mark.parametrize("package", [pyopt, passes])
 def test_each_public_name_exists_and_is_in_the_manual(package):
-    words = set(re.findall(r"\w+", (ROOT / "docs" / "api.md").read_text(encoding="utf-8")))
+    words = set(
+        re.findall(r"\w+", "".join([page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md")]))
+    )
     assert [name for name in package.__all__ if name not in words or getattr(package, name) is None] == []
     assert not hasattr(package, "no_such_name")
 

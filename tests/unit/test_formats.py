@@ -163,6 +163,12 @@ def test_a_result_type_may_be_inferred():
         pyopt.parse(function('"inferring.op"(%t) : (tensor<4xf32>) -> tensor<4xf32>'))
 
 
+def test_only_the_line_breaks_of_a_format_are_indented():
+    name = registered(regions=["r"], traits=Trait.NO_TERMINATOR, syntax="attr-dict `\\n` `do` $r").name
+    text = str(pyopt.parse(f"{name} {{k = #t.k<a,\n b>}} do {{}}"))
+    assert "{k = #t.k<a,\n b>}\n   do {" in text and str(pyopt.parse(text)) == text
+
+
 def test_a_clause_comes_once():
     name = registered(properties={"f": FLAG}, syntax="oilist(`fast` $f) attr-dict").name
     with pytest.raises(pyopt.ParseError, match="`fast` clause can appear at most once"):

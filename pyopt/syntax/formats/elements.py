@@ -14,6 +14,7 @@ from pyopt.ir.diagnostics import DefinitionError
 from pyopt.ir.symbols import SYMBOL_NAME
 from pyopt.syntax.formats.directives import SHARED
 from pyopt.syntax.lalr.tables import Table, Unexpected, grammar
+from pyopt.syntax.print_templates import LINE_BREAK
 
 Owner = OpDef | type[Record]
 Kind = Literal[
@@ -128,7 +129,7 @@ class Format:
         return element
 
     def _literal(self, token: str) -> Element:
-        text = token[1:-1].replace("\\n", "\n")
+        text = token[1:-1].replace("\\n", "\n").replace("\n", LINE_BREAK if isinstance(self.owner, OpDef) else "\n")
         return Element("literal" if text.strip() else "space", text)
 
     def _text(self, token: str) -> Element:
@@ -202,7 +203,7 @@ class Format:
                 for branch in element.branches:
                     state = self._space(branch, state)
             elif element.kind == "space":
-                state = state if text == "\n" else (False, not text)
+                state = state if text in ("\n", LINE_BREAK) else (False, not text)
             elif element.kind == "literal":
                 is_tight = len(text) == 1 and text in (">)}]," if after_punctuation else "<>(){}[],")
                 element.space = " " if is_due and not is_tight else ""

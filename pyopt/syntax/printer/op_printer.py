@@ -17,7 +17,14 @@ from pyopt.ir.types import Type, spell_results
 from pyopt.ir.values import Argument, Value, type_of
 from pyopt.ir.verifier import verify
 from pyopt.syntax.formats.op_formats import op_format
-from pyopt.syntax.print_templates import PrintTemplate, carried_template, generic_template, pieces_of, spell_attributes
+from pyopt.syntax.print_templates import (
+    LINE_BREAK,
+    PrintTemplate,
+    carried_template,
+    generic_template,
+    pieces_of,
+    spell_attributes,
+)
 from pyopt.syntax.printer.attribute_printer import AttributePrinter, PrintOptions
 from pyopt.syntax.printer.names import Names
 
@@ -237,7 +244,7 @@ class Printer:
             if stretch.order:
                 stretch.parts[1::2] = [names[index] for index in stretch.order]
             text = "".join(stretch.parts)
-            self.write(text.replace("\n", "\n" + self.indent))
+            self.write(text.replace("\n" if op.carried else LINE_BREAK, "\n" + self.indent))
             if stretch.region is None:
                 continue
             region, form, is_generic = op.regions[stretch.region.index], stretch.region.form, template.is_generic
