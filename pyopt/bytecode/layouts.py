@@ -34,12 +34,22 @@ _ADDED: Final = {
     "func.func": "no_inline",
     "linalg.matmul": "indexing_maps",
     "memref.load": "alignment, invariant",
+    "scf.parallel": "unsignedCmp",
+    "sdy.all_reduce": "reduction_op",
+    "sdy.reduce_scatter": "reduction_op",
+    "stablehlo.collective_broadcast": "has_dynamic_root",
+    "stablehlo.custom_call": "result_tilings",
+    "stablehlo.dot_general": "algorithm",
+    "stablehlo.recv": "source_target_pairs",
+    "stablehlo.send": "source_target_pairs",
     "vector.contract": "fastmath",
 }
-"""The optional properties that ops have gained since LLVM 19, in the order of their coming."""
+"""The optional properties that ops have gained since LLVM 19 and StableHLO 1.1, in the order of their coming."""
 
 _FUNCTION: Final = "arg_attrs? function_type res_attrs? sym_name sym_visibility?"
-_UNDEFINED: Final = {
+_UNRECORDED: Final = {
+    "affine.dma_start": "dst_map src_map tag_map",
+    "affine.dma_wait": "tag_map",
     "bufferization.alloc_tensor": "memory_space? operandSegmentSizes=3",
     "bufferization.dealloc": "operandSegmentSizes=3",
     "bufferization.to_buffer bufferization.to_memref": "read_only?",
@@ -73,7 +83,7 @@ _UNDEFINED: Final = {
     "vector.transfer_write": "in_bounds operandSegmentSizes=4 permutation_map",
     "vector.transpose": "permutation",
 }
-"""Ops of MLIR that pyopt does not define, and that often come with those that it does."""
+"""Ops of MLIR whose properties no record has, and that often come with those that pyopt defines."""
 
 
 class Field(NamedTuple):
@@ -108,7 +118,7 @@ def _recorded_fields(definition: OpDef) -> list[Field]:
 def _known_fields(definition: OpDef) -> list[Field] | None:
     name = definition.name
     encodings = encodings_of(name.partition(".")[0])
-    for table in (encodings.layouts if encodings else {}, _UNDEFINED):
+    for table in (encodings.layouts if encodings else {}, _UNRECORDED):
         for names, text in table.items():
             if name in names and name in names.split():
                 return [_field(word) for word in text.split()]

@@ -24,6 +24,7 @@ from pyopt.syntax.reader.files import new_module, reading, root_of
 UNREGISTERED: WeakKeyDictionary[Source, set[str]] = WeakKeyDictionary()
 """For each file, the ops with properties that its producer did not know. They are written back as they came."""
 
+_DIALECT_VERSIONS = {"builtin": (1,), "sdy": (0, 0, 2), "stablehlo": (1, 20)}
 _ARTIFACT = "StableHLO_v"
 _VHLO = "pyopt.dialects._encodings.vhlo_ops"
 
@@ -75,8 +76,12 @@ def _fill(module: Operation, container: Container, scope: FileScope, allow_unreg
 def _check_dialect_versions(container: Container) -> None:
     """A dialect that states a version may encode or mean anything by it."""
     for dialect, content in container.dialect_versions.items():
-        if dialect != "stablehlo" and (dialect != "builtin" or content.varint() > wire.BUILTIN_VERSION):
+        newest = _DIALECT_VERSIONS.get(dialect)
+        if newest is None:
             content.fail(f"the dialect '{dialect}' states a version of its own, which pyopt does not know")
+        if (stated := tuple([content.varint() for _ in newest])) > newest:
+            theirs, ours = (".".join(map(str, version)) for version in (stated, newest))
+            content.fail(f"the dialect '{dialect}' has version {theirs}, and the newest that pyopt reads is {ours}")
 
 
 def _notes(entries: Entries, user: Cursor) -> DictionaryAttr:

@@ -42,9 +42,6 @@ BLOB: Final = 0
 BOOLEAN: Final = 1
 STRING: Final = 2
 
-BUILTIN_VERSION: Final = 1
-"""The newest version of the builtin dialect's own. It only adds codes."""
-
 PRODUCER: Final = "pyopt"
 """In a file whose producer starts with this, attribute 0 is a dictionary of notes, which other tools never read."""
 NOTED_PROPERTIES: Final = "properties"
