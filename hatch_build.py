@@ -17,12 +17,12 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 COMPILED = {
     "ir": "blocks dominance floats interning operations signatures strings symbols values verifier",
     "definitions": "ops parts signatures",
-    "syntax": "op_templates print_templates",
+    "syntax": "op_templates print_templates scopes",
     "syntax/lalr": "tables",
     "syntax/attributes": "literal_holes numbers scanner",
     "syntax/formats": "op_formats writing",
     "syntax/carried": "boundaries scopes",
-    "syntax/reader": "ir_builder scopes shape_memo statement_parser",
+    "syntax/reader": "ir_builder shape_memo statement_parser",
     "syntax/printer": "aliases names op_printer",
     "rewriting": "effects equivalence references",
 }

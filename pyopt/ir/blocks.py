@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from pyopt.ir.locations import UNKNOWN_LOCATION, Location
 from pyopt.ir.types import Type
@@ -11,6 +11,14 @@ from pyopt.ir.values import BlockArgument
 
 if TYPE_CHECKING:
     from pyopt.ir.operations import Operation
+
+
+class _Edits:
+    count = 0
+
+
+EDITS: Final = _Edits()
+"""Its `count` grows with each edit of any IR that may change what a value or a block is called in print."""
 
 
 class Block:
@@ -71,6 +79,7 @@ class Block:
         return [op.block for op, count in self.uses.items() if op.block for _ in range(count)]
 
     def add_argument(self, type_: Type, location: Location = UNKNOWN_LOCATION) -> BlockArgument:
+        EDITS.count += 1
         self.arguments.append(BlockArgument(type_, self, len(self.arguments), location))
         return self.arguments[-1]
 
@@ -81,6 +90,7 @@ class Block:
 
     def set_arguments(self, arguments: Iterable[BlockArgument]) -> None:
         """Keep some of the arguments, in a new order. Those left out must be unused."""
+        EDITS.count += 1
         self.arguments = list(arguments)
         for index, argument in enumerate(self.arguments):
             argument.index = index
@@ -94,6 +104,7 @@ class Block:
             return op
         if op.block is not None:
             op.detach()
+        EDITS.count += 1
         after = self.last if before is None else before.prev
         op.block, op.prev, op.next = self, after, before
         if after is None:
@@ -118,12 +129,14 @@ class Block:
 
 
 class Region:
-    __slots__ = ("blocks", "op")
+    __slots__ = ("blocks", "op", "printed_names")
 
     def __init__(self, blocks: Iterable[Block] = ()) -> None:
         self.op: Operation | None = None
         self.blocks: list[Block] = []
         """Change it through the methods, which keep each block's `region` right."""
+        self.printed_names: object = None
+        """Kept here by the printer, so that printing one op after another names the values once."""
         for block in blocks:
             self.append(block)
 
@@ -141,18 +154,21 @@ class Region:
             yield from op.walk()
 
     def append(self, block: Block) -> Block:
+        EDITS.count += 1
         block.region = self
         self.blocks.append(block)
         return block
 
     def insert(self, index: int, block: Block) -> Block:
         """Add a block that is in no region."""
+        EDITS.count += 1
         block.region = self
         self.blocks.insert(index, block)
         return block
 
     def take_blocks(self) -> list[Block]:
         """Detach all blocks, to put them elsewhere."""
+        EDITS.count += 1
         blocks, self.blocks = self.blocks, []
         for block in blocks:
             block.region = None
@@ -162,8 +178,9 @@ class Region:
         """Destroy blocks, in one pass over the region. Nothing outside them may still use them."""
         for block in doomed:
             for op in block:
-                op.erase()
+                op.destroy()
             block.region = None
+        EDITS.count += 1
         self.blocks = [block for block in self.blocks if block.region is self]
 
     def contains(self, op: Operation) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from pyopt.ir.attributes import Attribute
+from pyopt.ir.elements import ELIDED
 from pyopt.ir.interned import HAS_OPAQUE, MAY_HAVE_ALIAS, Interned, Speller
 from pyopt.ir.types import Type
 
@@ -19,9 +20,21 @@ class Aliased(Attribute):
 
     own_flags = MAY_HAVE_ALIAS
     value: Interned
+    is_needed: bool = False
+    """Whether the value, written out in its place, would not parse or would take in what follows."""
 
     def spell(self, p: Speller) -> str:
         return p(self.value)
+
+
+class KeptConstant(Attribute):
+    """`dense<...>` of `count` elements, in kept text. It is written as it was, unless it is elided."""
+
+    text: str
+    count: int
+
+    def spell(self, p: Speller) -> str:
+        return ELIDED if p.elide_above is not None and self.count > p.elide_above else self.text
 
 
 def spell_body(body: Body, p: Speller) -> str:

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictionaryAttr
-from pyopt.ir.blocks import Block, Region
+from pyopt.ir.blocks import EDITS, Block, Region
 from pyopt.ir.carried_text import CarriedText
-from pyopt.ir.diagnostics import VerifyError
+from pyopt.ir.diagnostics import PassError, VerifyError
 from pyopt.ir.locations import UNKNOWN_LOCATION, Location
 from pyopt.ir.services import service
 from pyopt.ir.source import Source
-from pyopt.ir.types import Type
-from pyopt.ir.values import Binding, BlockArgument, OpResult, Value
+from pyopt.ir.types import UNKNOWN_TYPE, Type
+from pyopt.ir.values import Binding, BlockArgument, OpResult, Value, replace_values
 
 if TYPE_CHECKING:
     from pyopt.definitions.ops import OpDef
@@ -207,6 +207,7 @@ class Operation:
 
     def set_attr(self, name: str, value: Attribute | None) -> None:
         """Set a property if the op has one of that name, and else an attribute. None removes it."""
+        EDITS.count += 1
         inherent = name in self.properties or name in self.definition.properties or self.carried is not None
         old = self.properties if inherent else self.attributes
         new = old.without(name) if value is None else old.updated({name: value})
@@ -216,7 +217,10 @@ class Operation:
             self.attributes = new
 
     def set_operands(self, operands: Iterable[Value]) -> None:
+        """A carried op takes only what its text can say: see `_admitted`."""
         new = tuple(operands)
+        if self.carried is not None and len(new) == len(self.operands):
+            new = self._admitted(new, self.carried)
         for operand in self.operands:
             operand.uses.pop(self, None)
         for operand in new:
@@ -225,16 +229,41 @@ class Operation:
 
     def set_operand(self, index: int, value: Value) -> None:
         operands = list(self.operands)
-        old, operands[index] = operands[index], value
-        if old.uses[self] == 1:
-            del old.uses[self]
-        else:
-            old.uses[self] -= 1
-        value.uses[self] = value.uses.get(self, 0) + 1
-        self.operands = tuple(operands)
+        operands[index] = value
+        self.set_operands(operands)
+
+    def _admitted(self, new: tuple[Value, ...], text: CarriedText) -> tuple[Value, ...]:
+        """The text may state types, so those cannot change. Where it may tell operands apart by their names, a
+        value that would take the place of two goes through a cast to its own type, which gives it a second name.
+        """
+        changes = dict(zip(self.operands, new, strict=True))
+        for old, value in zip(self.operands, new, strict=True):
+            if old.conflicts_with(value):
+                raise self._refusal(f"an operand of type '{old.type}' cannot be replaced by one of '{value.type}'")
+        if not text.minds_names:
+            return new
+        EDITS.count += 1
+        if text.splits(self.operands, new):
+            raise self._refusal("an operand that it names twice must be replaced in both places")
+        clashing = text.clashes(self.operands, new)
+        casts = {old: self._second_name(value, old.type) for old, value in changes.items() if old in clashing}
+        return tuple([casts.get(old, value) for old, value in zip(self.operands, new, strict=True)])
+
+    def _second_name(self, value: Value, old_type: Type) -> Value:
+        type_ = old_type if value.type is UNKNOWN_TYPE else value.type
+        if self.block is None or type_ is UNKNOWN_TYPE:
+            raise self._refusal("two operands that it may tell apart by name cannot become one")
+        value.type = type_
+        cast = Operation.create("builtin.unrealized_conversion_cast", value, result_types=[type_])
+        cast.locate_at(self)
+        return self.block.insert(cast, self).result
+
+    def _refusal(self, consequence: str) -> PassError:
+        return PassError(f"'{self.name}' op is carried in its custom syntax, so {consequence}", self)
 
     def set_results(self, results: Iterable[OpResult]) -> None:
         """Keep some of the results, in a new order. Those left out must be unused."""
+        EDITS.count += 1
         self.results = tuple(results)
         for index, result in enumerate(self.results):
             result.index = index
@@ -248,6 +277,7 @@ class Operation:
         self.successors = new
 
     def set_regions(self, regions: Iterable[Region]) -> None:
+        EDITS.count += 1
         self.regions = tuple(regions)
         for region in self.regions:
             region.op = self
@@ -257,8 +287,10 @@ class Operation:
         self.source, self.offset, self.given_location = other.source, other.offset, other.given_location
 
     def replace_all_uses_with(self, values: Sequence[Value]) -> None:
-        for result, value in zip(self.results, values, strict=True):
-            result.replace_all_uses_with(value)
+        if len(self.results) == 1 == len(values):
+            self.results[0].replace_all_uses_with(values[0])
+        else:
+            replace_values(dict(zip(self.results, values, strict=True)))
 
     def move_before(self, other: Operation) -> None:
         assert other.block is not None
@@ -273,6 +305,7 @@ class Operation:
         block, preceding, following = self.block, self.prev, self.next
         if block is None:
             return
+        EDITS.count += 1
         if preceding is None:
             block.first = following
         else:
@@ -285,6 +318,12 @@ class Operation:
 
     def erase(self) -> None:
         """Destroy the op and all inside it. Any use of its results that remains fails verification."""
+        if self.carried is not None and self.carried.others:
+            raise self._refusal(f"it cannot be erased: '{self.carried.others[0]}' in its text may be another op")
+        self.destroy()
+
+    def destroy(self) -> None:
+        """As `erase`, along with any other op that the text of a carried one may hold."""
         for op in self.walk() if self.regions and not self.definition.is_isolated else (self,):
             for operand in op.operands:
                 operand.uses.pop(op, None)
@@ -299,16 +338,18 @@ class Operation:
         """A detached deep copy. Operands found in `mapper` are replaced, and it learns the new values."""
         mapper = {} if mapper is None else mapper
         twin = self._copy(mapper)
+        if self.carried is not None:
+            _map_operands(self, twin, mapper)
         if self.regions:
             twin.set_regions([Region() for _ in self.regions])
             _fill_regions(list(zip(self.regions, twin.regions, strict=True)), mapper)
         return twin
 
     def _copy(self, mapper: Mapper) -> Operation:
-        """A copy without regions."""
+        """A copy without regions. A carried one keeps its operands, until `_map_operands` asks what it admits."""
         twin = Operation(
             self.definition,
-            tuple([mapper.get(operand, operand) for operand in self.operands]),
+            self.operands if self.carried else tuple([mapper.get(operand, operand) for operand in self.operands]),
             [result.type for result in self.results],
             self.properties,
             self.attributes,
@@ -324,7 +365,7 @@ class Operation:
         twin.carried = self.carried
         if self.bindings:
             for binding in self.bindings:
-                copy = mapper[binding] = Binding(binding.type, twin, binding.tied)
+                copy = mapper[binding] = Binding(binding.type, twin, binding.tied, binding.stem)
                 copy.name, copy.origin = binding.name, binding.origin
             twin.bindings = tuple([mapper[binding] for binding in self.bindings])
         return twin
@@ -335,6 +376,12 @@ def clone_region(region: Region, mapper: Mapper | None = None) -> Region:
     twin = Region()
     _fill_regions([(region, twin)], {} if mapper is None else mapper)
     return twin
+
+
+def _map_operands(op: Operation, twin: Operation, mapper: Mapper) -> None:
+    operands = tuple([mapper.get(operand, operand) for operand in op.operands])
+    if operands != twin.operands:
+        twin.set_operands(operands)
 
 
 def _fill_regions(pending: list[tuple[Region, Region]], mapper: Mapper) -> None:
@@ -350,9 +397,7 @@ def _fill_regions(pending: list[tuple[Region, Region]], mapper: Mapper) -> None:
                 copy.arguments.append(new)
         pairs = [(op, mapper[block].append(op._copy(mapper))) for block in region.blocks for op in block]
         for op, copied in pairs:
-            operands = tuple([mapper.get(operand, operand) for operand in op.operands])
-            if operands != copied.operands:
-                copied.set_operands(operands)
+            _map_operands(op, copied, mapper)
             if op.regions:
                 copied.set_regions([Region() for _ in op.regions])
                 pending += zip(op.regions, copied.regions, strict=True)

@@ -32,6 +32,8 @@ class Source:
         """Of the dialects that `mlir-opt` lacks, those that the text has in each form."""
         self.llvm_release: int | None = None
         """Whose spelling the text has, of the ops for which LLVM's releases read none of each other's."""
+        self.idle_rules: set[str] = set()
+        """The carried ops, by name, whose folds and rewrites have been reported as unable to fire."""
         self.hex_spans: dict[bytes, slice] = {}
         """Where the text spells large blobs as they are printed, so that they need no encoding again."""
         self.packed_i1: bool | None = True

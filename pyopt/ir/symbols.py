@@ -13,8 +13,12 @@ from pyopt.ir.attributes import (
     map_symbol_refs,
     symbol_refs_in,
 )
-from pyopt.ir.interned import HAS_SYMBOL
+from pyopt.ir.carried_text import EMBEDDED, LEADING_SYMBOL, Embedded, Hole
+from pyopt.ir.interned import HAS_SYMBOL, Interned
 from pyopt.ir.operations import Operation
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import Type
+from pyopt.ir.values import Value
 
 SYMBOL_NAME = "sym_name"
 VISIBILITY = "sym_visibility"
@@ -69,6 +73,67 @@ def replace_symbol_refs(op: Operation, change: Callable[[SymbolRefAttr], Attribu
         op.attributes = map_symbol_refs(attributes, change)
 
 
+def marked_refs(op: Operation) -> list[tuple[SymbolRefAttr, bool]]:
+    """`symbol_refs`, each with whether it is sure to be a reference, and can be changed by itself.
+
+    One in a type is not. Nor is a lone `@x` in a carried op's own syntax, which may be a string or a definition.
+    """
+    if op.carried is None:
+        dictionaries = (_all_attributes(op),) if op.properties.keys().isdisjoint(op.attributes) else None
+        return _marked([(part, True) for part in dictionaries or (op.properties, op.attributes)])
+    held = op.properties.get(EMBEDDED)
+    holes = [hole for hole in op.carried.parts if hole is Hole.EMBEDDED or hole is Hole.ATTRIBUTE]
+    items = held.items if isinstance(held, Embedded) else ()
+    parts = [
+        (item, hole is Hole.ATTRIBUTE or bool(getattr(item, "nested", ())))
+        for item, hole in zip(items, holes, strict=True)
+    ]
+    if leading := op.properties.get(LEADING_SYMBOL):
+        parts.append((leading, op.definition.has(Trait.CALL)))
+    return _marked(parts)
+
+
+def _marked(parts: list[tuple[Interned, bool]]) -> list[tuple[SymbolRefAttr, bool]]:
+    found: list[tuple[SymbolRefAttr, bool]] = []
+    pending = parts[::-1]
+    while pending:
+        part, is_sure = pending.pop()
+        if isinstance(part, SymbolRefAttr):
+            found.append((part, is_sure))
+        elif part.flags & HAS_SYMBOL:
+            is_sure = is_sure and not isinstance(part, Type)
+            pending += [(child, is_sure) for child in reversed(part.children) if child.flags & HAS_SYMBOL]
+    return found
+
+
+def sure_refs(op: Operation) -> list[SymbolRefAttr]:
+    return [ref for ref, is_sure in marked_refs(op) if is_sure]
+
+
+def replace_sure_refs(op: Operation, change: Callable[[SymbolRefAttr], Attribute]) -> None:
+    """As `replace_symbol_refs`, for only the `sure_refs`."""
+    marks = iter(marked_refs(op))
+    replace_symbol_refs(op, lambda ref: change(ref) if next(marks)[1] else ref)
+
+
+def doubtful_refs(op: Operation) -> list[SymbolRefAttr]:
+    """What `op` may refer to besides its `sure_refs`. Such a symbol must stay, and keep its name."""
+    refs = [ref for ref, is_sure in marked_refs(op) if not is_sure] if has_symbol_refs(op) else []
+    return refs + unlisted_refs(op)
+
+
+def unlisted_refs(op: Operation) -> list[SymbolRefAttr]:
+    """Those that `symbol_refs` lacks: in the types of its values, and the name that it is only guessed to define."""
+    values: list[Value] = [*op.results]
+    for region in op.regions:
+        values += [argument for block in region.blocks for argument in block.arguments]
+    refs = [ref for value in values if value.type.flags & HAS_SYMBOL for ref in symbol_refs_in(value.type)]
+    is_guessed = op.carried is not None and VISIBILITY not in op.properties and not op.definition.has(Trait.SYMBOL)
+    if is_guessed and (name := symbol_name(op)) is not None:
+        refs.append(SymbolRefAttr(name))
+    return refs
+
+
 def walk_scope(op: Operation) -> Iterator[Operation]:
     """The ops inside `op` in text order, without those inside a nested symbol table."""
     stack = [region.ops() for region in op.regions[::-1]]
@@ -89,6 +154,8 @@ class SymbolTable:
         self.op = op
         self.symbols: dict[str, Operation] = {}
         self._suffixes = count()
+        self._claimed: set[str] | None = None
+        self._doubtful: set[str] | None = None
         for region in op.regions:
             for inner in region.ops():
                 if (name := symbol_name(inner)) is not None:
@@ -104,11 +171,20 @@ class SymbolTable:
         return list(self.symbols.items())
 
     def fresh_name(self, wanted: str) -> str:
-        """`wanted` if it is free, else `wanted_<n>`, where one counter serves every name and every try."""
-        name = wanted
-        while name in self.symbols:
-            name = f"{wanted}_{next(self._suffixes)}"
-        return name
+        """`wanted` if it is free, else `wanted_<n>`, where one counter serves every name and every try.
+
+        A name is not free if a carried op of the table may define it. A new one also avoids every doubtful reference.
+        """
+        if self._claimed is None:
+            carried = [op for region in self.op.regions for op in region.ops() if op.carried is not None]
+            unnamed = [op for op in carried if symbol_name(op) is None]
+            self._claimed = {ref.root for op in unnamed for ref in doubtful_refs(op)}
+        if wanted not in self.symbols and wanted not in self._claimed:
+            return wanted
+        if self._doubtful is None:
+            self._doubtful = {ref.root for op in walk_scope(self.op) for ref in doubtful_refs(op)}
+        names = (f"{wanted}_{suffix}" for suffix in self._suffixes)
+        return next(name for name in names if name not in self.symbols and name not in self._doubtful)
 
     def insert(self, op: Operation, before: Operation | None = None) -> str:
         """Add a symbol, by default at the end, renaming it if its name is taken. Returns the name."""
@@ -134,11 +210,18 @@ class SymbolTables:
 
     def __init__(self) -> None:
         self._tables: dict[Operation, SymbolTable] = {}
+        self._inner: dict[Operation, list[Operation]] = {}
 
     def table(self, op: Operation) -> SymbolTable:
         if op not in self._tables:
             self._tables[op] = SymbolTable(op)
         return self._tables[op]
+
+    def inner_tables(self, op: Operation) -> list[Operation]:
+        """The symbol tables directly in `op`, with a name or without."""
+        if op not in self._inner:
+            self._inner[op] = [inner for r in op.regions for inner in r.ops() if inner.definition.is_symbol_table]
+        return self._inner[op]
 
     def lookup(self, table: Operation, ref: SymbolRefAttr) -> Operation | None:
         """The symbol that `ref` names, starting from the symbols of `table`."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from operator import attrgetter
 from typing import TYPE_CHECKING, Final
 
@@ -56,14 +56,35 @@ class Value:
     def has_one_use(self) -> bool:
         return len(self.uses) == 1 and 1 in self.uses.values()
 
+    def can_be_replaced_by(self, other: Value) -> bool:
+        """Whether the text of each carried op that uses this value would take `other` as it is."""
+        for user in self.uses:
+            if user.carried is None:
+                continue
+            if self.conflicts_with(other):
+                return False
+            if user.carried.minds_names and user.carried.clashes(user.operands, self._replaced(user, other)):
+                return False
+        return True
+
+    def conflicts_with(self, other: Value) -> bool:
+        """Whether the two are known to be of different types."""
+        return self.type is not other.type and self.type is not UNKNOWN_TYPE and other.type is not UNKNOWN_TYPE
+
+    def _replaced(self, user: Operation, other: Value) -> tuple[Value, ...]:
+        return tuple([other if operand is self else operand for operand in user.operands])
+
     def replace_all_uses_with(self, other: Value) -> None:
+        """What a carried op makes of it is as for `Operation.set_operands`."""
         if other is self:
             return
         if other.type is UNKNOWN_TYPE:
             other.type = self.type
+        for user in [user for user in self.uses if user.carried is not None]:
+            user.set_operands(self._replaced(user, other))
         uses = other.uses
         for user, count in self.uses.items():
-            user.operands = tuple([other if operand is self else operand for operand in user.operands])
+            user.operands = self._replaced(user, other)
             uses[user] = uses.get(user, 0) + count
         self.uses.clear()
 
@@ -133,9 +154,9 @@ class BlockArgument(Argument):
 class Binding(Argument):
     """A value that the text of a carried op introduces for its regions, like `%i` in `affine.for %i`."""
 
-    __slots__ = ("op", "tied")
+    __slots__ = ("op", "stem", "tied")
 
-    def __init__(self, type_: Type, op: Operation, tied: int | None = None) -> None:
+    def __init__(self, type_: Type, op: Operation, tied: int | None = None, stem: int | None = None) -> None:
         super().__init__(type_)
         self.op = op
         self.tied = tied
@@ -143,12 +164,25 @@ class Binding(Argument):
 
         The binding prints under the operand's name, which is right on either reading.
         """
+        self.stem = stem
+        """Set for one that the text only implies, like `%x.ctl`: the index of the binding whose name it extends."""
         self.origin = UNKNOWN_LOCATION
 
     @property
     def parent_block(self) -> Block | None:
         """The entry block of the op's first region."""
         return next((region.blocks[0] for region in self.op.regions if region.blocks), None)
+
+
+def replace_values(replacements: Mapping[Value, Value]) -> list[Operation]:
+    """Replace the uses of many values at once, rebuilding each user's operands once. Returns the users."""
+    users = list({user: None for old, new in replacements.items() if old is not new for user in old.uses})
+    for old, new in replacements.items():
+        if new.type is UNKNOWN_TYPE:
+            new.type = old.type
+    for user in users:
+        user.set_operands([replacements.get(operand, operand) for operand in user.operands])
+    return users
 
 
 type_of: Callable[[Value], Type] = attrgetter("type")

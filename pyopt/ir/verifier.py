@@ -6,7 +6,7 @@ from collections.abc import Hashable
 
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.blocks import Block, Region
-from pyopt.ir.carried_text import EMBEDDED, LEADING_SYMBOL, Hole
+from pyopt.ir.carried_text import EMBEDDED, LEADING_SYMBOL
 from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.dominance import dominator_tree
 from pyopt.ir.limits import MAX_REGION_DEPTH, deep_recursion
@@ -41,7 +41,7 @@ class _Verifier:
 
     def run(self, root: Operation, symbol_uses: bool) -> None:
         if root.block is not None:
-            self.visible.update(root.operands, _values_around(root))
+            self.visible.update(root.operands, _values_from_around(root))
         self.ops(root, root.next)
         if self.misplaced_use:
             raise self.misplaced_use
@@ -104,7 +104,7 @@ class _Verifier:
         self.depth -= 1
         if definition.is_symbol_table:
             _check_symbol_table(op)
-        if op.carried is None and not _ends_in_stand_in(op):
+        if op.carried is None and not ends_in_stand_in(op):
             definition.check_regions(op)
 
     def region(self, op: Operation, region: Region) -> None:
@@ -146,7 +146,7 @@ class _Verifier:
             self.visible.difference_update(values)
 
 
-def _ends_in_stand_in(op: Operation) -> bool:
+def ends_in_stand_in(op: Operation) -> bool:
     """Whether a terminator did not fit its definition, so that the rules of `op` cannot read it."""
     for region in op.regions:
         for block in region.blocks:
@@ -160,14 +160,17 @@ def _values_in(region: Region) -> list[Value]:
     return [*arguments, *[result for op in region.ops() for result in op.results]]
 
 
-def _values_around(op: Operation) -> list[Value]:
-    """The values that `op` can see when it is verified without its surroundings."""
-    values: list[Value] = []
-    while not op.definition.is_isolated and op.block and op.block.region and op.block.region.op:
-        values += _values_in(op.block.region)
-        op = op.block.region.op
-        values += op.bindings
-    return values
+def _values_from_around(op: Operation) -> list[Value]:
+    """What the ops in `op` use of the values that it can see, when it is verified without its surroundings."""
+    if not op.regions or op.definition.is_isolated:
+        return []
+    around: set[Operation | Region | None] = set()
+    outer = op
+    while not outer.definition.is_isolated and outer.block and outer.block.region and outer.block.region.op:
+        around.update((outer.block.region, outer.block.region.op))
+        outer = outer.block.region.op
+    used = [value for inner in op.walk() for value in inner.operands]
+    return [v for v in used if (v.op if isinstance(v, Binding) else v.parent_block and v.parent_block.region) in around]
 
 
 def _misplaced_use(op: Operation, visible: set[Value]) -> VerifyError:
@@ -207,11 +210,10 @@ def _describe_definition(value: Value, block: Block, user: Operation) -> tuple[s
 def _check_carried(op: Operation) -> None:
     """A carried op's text has no room for anything new."""
     assert op.carried is not None
-    parts = op.carried.parts
     extra = [*op.attributes, *(op.properties.keys() - _CARRIED_PROPERTIES)]
     if extra:
         raise op.error(f"is carried in its custom syntax, so it cannot be given the attribute '{extra[0]}'")
-    if len(op.operands) != parts.count(Hole.OPERAND) + parts.count(Hole.TIED):
+    if len(op.operands) != len(op.carried.operand_holes):
         raise op.error("is carried in its custom syntax, so its number of operands cannot change")
 
 

@@ -25,6 +25,11 @@ def constant_op(value: Attribute, type_: Type, dialect: Namespace | None = None)
     return None
 
 
+def lets_constants_out(op: Operation) -> bool:
+    """Whether a constant in the regions of `op` may just as well stand before it."""
+    return op.definition.defined and op.definition.is_recursive and not op.definition.is_isolated
+
+
 class Builder:
     """New ops go into `block`, before the op `point` or else at the end, and take the location of `origin`."""
 

@@ -2,11 +2,22 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyopt.definitions.effects import Effect
 from pyopt.definitions.parts import as_list
 from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
 from pyopt.ir.values import Value
+
+# The bits of what `conduct` gives.
+READS: Final = 1
+WRITES: Final = 2
+ALLOCATES: Final = 4
+LASTS: Final = 8
+"""Something besides its results shows that it ran."""
+_ANYTHING: Final = READS | WRITES | ALLOCATES | LASTS
+_BITS: Final = {"read": READS, "write": WRITES | LASTS, "free": WRITES | LASTS, "allocate": ALLOCATES}
 
 
 def own_effects(op: Operation) -> list[Effect] | None:
@@ -42,46 +53,85 @@ def effects_of(op: Operation) -> list[Effect] | None:
     return effects
 
 
+def _own_conduct(op: Operation) -> int:
+    if (effects := own_effects(op)) is None:
+        return _ANYTHING
+    bits = 0
+    for action, on in effects:
+        bits |= _BITS[action]
+        if action == "allocate" and not (isinstance(on, Value) and on.defining_op is op):
+            bits |= LASTS
+    return bits
+
+
+def conduct(op: Operation, known: dict[Operation, int] | None = None) -> int:
+    """The kinds of effect that `op` has, as bits. `known` keeps those of ops with regions, so a nest is walked once."""
+    definition = op.definition
+    if definition.is_pure:
+        return 0
+    if known is not None and op in known:
+        return known[op]
+    bits = _own_conduct(op)
+    if definition.is_recursive:
+        for region in op.regions:
+            for inner in region.ops():
+                bits |= conduct(inner, known)
+        if known is not None:
+            known[op] = bits
+    return bits
+
+
 def is_pure(op: Operation) -> bool:
     """Whether `op` is known to have no effects."""
-    return op.definition.is_pure or effects_of(op) == []
+    return not conduct(op)
 
 
 def only_reads(op: Operation) -> bool:
-    effects = effects_of(op)
-    return effects is not None and all(effect.action == "read" for effect in effects)
+    return not conduct(op) & ~READS
 
 
 def may_write(op: Operation) -> bool:
     """Whether a read may give something else after `op` than before it."""
-    effects = effects_of(op)
-    return effects is None or any(effect.action in ("write", "free") for effect in effects)
+    return bool(conduct(op) & WRITES)
 
 
-def is_removable(op: Operation) -> bool:
-    """Whether nothing but its results shows that `op` ran: it at most reads, and allocates what it gives."""
-    if op.definition.is_pure:
+def is_removable(op: Operation, lasting: set[Operation] | None = None) -> bool:
+    """Whether nothing but its results shows that `op` ran: it at most reads, and allocates what it gives.
+
+    `lasting` keeps the ops with regions that were found not to be.
+    """
+    definition = op.definition
+    if definition.is_pure:
         return True
-    effects = effects_of(op)
-    return effects is not None and all(
-        action == "read" or (action == "allocate" and isinstance(on, Value) and on.defining_op is not None)
-        for action, on in effects
-    )
+    if _own_conduct(op) & LASTS or (lasting is not None and op in lasting):
+        return False
+    for region in op.regions if definition.is_recursive else ():
+        for inner in region.ops():
+            if not is_removable(inner, lasting):
+                if lasting is not None:
+                    lasting.add(op)
+                return False
+    return True
 
 
-def is_speculatable(op: Operation) -> bool:
+def is_speculatable(op: Operation, known: dict[Operation, bool] | None = None) -> bool:
     """Whether running `op` where it would not have run can neither be undefined nor go on for ever."""
     definition = op.definition
-    if definition.speculation_test is not None:
-        if op.carried is not None or not definition.speculation_test(op):
-            return False
-    elif not definition.has(Trait.PURE):
-        return False
-    return not definition.is_recursive or all(is_speculatable(inner) for r in op.regions for inner in r.ops())
+    if known is not None and op in known:
+        return known[op]
+    if definition.speculation_test is None:
+        is_safe = definition.has(Trait.PURE)
+    else:
+        is_safe = op.carried is None and definition.speculation_test(op)
+    if is_safe and definition.is_recursive:
+        is_safe = all(is_speculatable(inner, known) for region in op.regions for inner in region.ops())
+        if known is not None:
+            known[op] = is_safe
+    return is_safe
 
 
-def is_trivially_dead(op: Operation) -> bool:
+def is_trivially_dead(op: Operation, lasting: set[Operation] | None = None) -> bool:
     for result in op.results:
         if result.uses:
             return False
-    return not op.definition.is_terminator and is_removable(op)
+    return not op.definition.is_terminator and is_removable(op, lasting)

@@ -21,7 +21,8 @@ def head(op: Operation) -> Hashable:
     """All of an op but its operands, successors and regions."""
     if op.carried is None:
         return op.definition, op.properties, op.attributes, *map(type_of, op.results)
-    declared = () if op.regions else [binding.name for binding in op.bindings]
+    declared: list[object] = [] if op.regions else [binding.name for binding in op.bindings]
+    declared += [(b.stem, str(b.name).rpartition(".")[2]) for b in op.bindings if b.stem is not None]
     return op.carried.essence, op.properties, len(op.results), *declared
 
 

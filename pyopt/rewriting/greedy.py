@@ -8,14 +8,16 @@ from typing import Literal
 from pyopt.definitions.ops import Folded, OpDef
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.blocks import Block, Region
+from pyopt.ir.diagnostics import Diagnostic, emit
 from pyopt.ir.locations import UNKNOWN_LOCATION
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import symbol_name
-from pyopt.ir.traits import Trait
 from pyopt.ir.values import Value
+from pyopt.ir.verifier import ends_in_stand_in
 from pyopt.rewriting import regions
-from pyopt.rewriting.builder import constant_op
+from pyopt.rewriting.builder import constant_op, lets_constants_out
 from pyopt.rewriting.effects import is_trivially_dead
+from pyopt.rewriting.replacer import Replacer
 from pyopt.rewriting.rewriter import Pattern, Rewriter
 
 Patterns = Callable[[OpDef], Sequence[Pattern]]
@@ -24,6 +26,7 @@ RegionSimplification = Literal["disabled", "normal", "aggressive"]
 
 _REWRITES_PER_OP = 50
 """Ends a sweep whose patterns go round in circles, as even sound ones can on ops that use their own results."""
+_NO_OP = OpDef("")
 
 
 def canonical_patterns(definition: OpDef) -> Sequence[Pattern]:
@@ -57,6 +60,17 @@ def rewrite_greedily(
     return driver.changed
 
 
+def _report_idle_rules(op: Operation, patterns: Patterns) -> None:
+    """Warn, once for an input and an op name. A pattern that is offered for every kind of op is not meant for one."""
+    reported = op.source.idle_rules if op.source else set()
+    if op.name in reported or not (op.definition.folds or set(patterns(op.definition)) - set(patterns(_NO_OP))):
+        return
+    reported.add(op.name)
+    warning = Diagnostic("warning", f"the folds and rewrites of '{op.name}' cannot fire, since it is carried", op)
+    warning.hint = "define the op with its syntax, or give the input in generic form"
+    emit(warning)
+
+
 class _Driver(Rewriter):
     def __init__(self, patterns: Patterns, max_rewrites: int, top_down: bool, level: RegionSimplification) -> None:
         super().__init__()
@@ -77,13 +91,18 @@ class _Driver(Rewriter):
         self.pool: dict[tuple[object, ...], Operation] = {}
         self.pooled: set[Operation | None] = set()
         self.budget = 0
+        self.replacer = Replacer(self)
+        self.lasting: set[Operation] = set()
+        """Ops with regions that were found to have effects since the worklist was last empty."""
+        self.met_carried: set[str] = set()
 
     def touched(self, op: Operation) -> None:
         self.worklist[op] = None
 
     def splice(self, ops: Sequence[Operation] | Block) -> None:  # type: ignore[override]
         ops = list(ops)
-        self.budget += _REWRITES_PER_OP * sum(op.block is None for op in ops) * (self.max_rewrites < 0)
+        if self.max_rewrites < 0:  # New ops, such as those of an unrolled loop, bring their own allowance.
+            self.budget += _REWRITES_PER_OP * len([op for op in ops if op.block is None])
         super().splice(ops)
 
     def erasing(self, op: Operation) -> None:
@@ -107,7 +126,8 @@ class _Driver(Rewriter):
         """The block stays in its region, empty and out of reach, until all such can go at once."""
         assert block.region is not None
         for op in reversed(block):
-            self.erase(op)
+            self.erasing(op)
+            op.destroy()
         self.emptied[block.region] = None
 
     def _drop_erased_blocks(self, current: Operation | None) -> None:
@@ -118,14 +138,18 @@ class _Driver(Rewriter):
 
     def sweep(self, unit: Operation) -> bool:
         """Visit every op once, and again after any change near it. Returns whether to sweep again."""
-        self.inner_units, self.branching, self.pool, self.pooled = [], {}, {}, set()
+        self.inner_units, self.branching, self.pool, self.pooled, self.lasting = [], {}, {}, set(), set()
         found: list[Operation] = []
         self._gather(unit, None, found)
+        self.replacer.finish()
         self.worklist = dict.fromkeys(reversed(found) if self.top_down else found)
         self.budget = _REWRITES_PER_OP * (len(found) + 20) if self.max_rewrites < 0 else self.max_rewrites
         changed = False
         while self.worklist and self.budget > 0:
             changed |= self._drain()
+            if self.replacer.finish():
+                continue
+            self.lasting.clear()
             self.holders.pop(unit, None)
             self.worklist, self.holders = self.holders, {}
         self._drop_erased_blocks(None)
@@ -154,18 +178,23 @@ class _Driver(Rewriter):
                         found.append(op)
                         self.inner_units.append(op)
                     else:
-                        found += [op] * self.top_down
-                        is_open = definition.defined and definition.has(Trait.RECURSIVELY_PURE)
-                        self._gather(op, (home or region.blocks[0]) if is_open else None, found)
-                        found += [op] * (not self.top_down)
+                        self._gather_nest(op, home or region.blocks[0], found)
                     op = following
+
+    def _gather_nest(self, op: Operation, home: Block, found: list[Operation]) -> None:
+        if self.top_down:
+            found.append(op)
+        self._gather(op, home if lets_constants_out(op) else None, found)
+        if not self.top_down:
+            found.append(op)
 
     def _pool(self, op: Operation, home: Block) -> bool:
         """Hoist a constant, or replace it with an equal one. Returns whether it is still there."""
         first = self.pool.setdefault((home, op.definition, op.properties, op.attributes, op.results[0].type), op)
+        if first is not op and not op.results[0].can_be_replaced_by(first.results[0]):
+            return True
         if first is not op:
-            op.results[0].replace_all_uses_with(first.results[0])
-            op.erase()
+            self.replacer.replace(op, first.results)
         elif op.block is home and (op.prev is None or op.prev in self.pooled):
             self.pooled.add(op)
             return True
@@ -180,7 +209,7 @@ class _Driver(Rewriter):
         while worklist and self.budget > 0:
             op = worklist.popitem()[0]
             block = op.block
-            if block is not None and self._visit(op):
+            if block is not None and op not in self.replacer.waiting and self._visit(op):
                 changed = True
                 if block.region and block.region.op:
                     self.holders[block.region.op] = None
@@ -190,10 +219,15 @@ class _Driver(Rewriter):
         definition, results = op.definition, op.results
         if op.regions and self.emptied:
             self._drop_erased_blocks(op)
-        if not (results and results[0].uses) and is_trivially_dead(op):
+        if not (results and results[0].uses) and is_trivially_dead(op, self.lasting):
             self.erase(op)
             return True
         if op.carried is not None:
+            if op.name not in self.met_carried:
+                self.met_carried.add(op.name)
+                _report_idle_rules(op, self.patterns)
+            return False
+        if op.regions and ends_in_stand_in(op):
             return False
         self.block, self.point, self.origin = op.block, op, op
         swapped = False
@@ -209,13 +243,13 @@ class _Driver(Rewriter):
             outcome = pattern(op, self)
             if outcome is not None and outcome is not False:
                 if outcome is not True:
-                    self.replace(op, (outcome,) if isinstance(outcome, Value) else outcome)
+                    self.replacer.replace(op, (outcome,) if isinstance(outcome, Value) else outcome)
                 self.budget -= 1
                 return True
         return swapped
 
     def _apply_fold(self, op: Operation, folded: Folded) -> bool:
-        """Unless there is no op for a constant, or the op would stand for itself."""
+        """Unless there is no op for a constant, the op would stand for itself, or a carried user cannot take a value."""
         assert folded is not None
         items = (folded,) if isinstance(folded, Value | Attribute) else folded
         values: list[Value] = []
@@ -226,11 +260,11 @@ class _Driver(Rewriter):
                     return False
                 constants.append(constant)
                 item = constant.results[0]
-            elif item.defining_op is op:
+            elif item.defining_op is op or not result.can_be_replaced_by(item):
                 return False
             values.append(item)
         for constant in constants:
             constant.locate_at(op)
             self.insert(constant)
-        self.replace(op, values)
+        self.replacer.replace(op, values)
         return True

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.definitions.inlining import Inlining
-from pyopt.definitions.interfaces import CallLike
+from pyopt.definitions.interfaces import CallLike, FunctionLike
+from pyopt.definitions.ops import OpDef
+from pyopt.definitions.registry import lookup
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.blocks import Block
 from pyopt.ir.limits import MAX_NESTING
 from pyopt.ir.locations import UNKNOWN_LOCATION, CallSiteLocation
 from pyopt.ir.operations import Operation, clone_region
+from pyopt.ir.symbols import has_symbol_refs
 from pyopt.ir.traits import NO_BRANCHES, Trait
 from pyopt.ir.types import Type
 from pyopt.ir.values import Value
@@ -31,9 +34,15 @@ def callee_reference(op: Operation) -> SymbolRefAttr | None:
     return call.callee(op) if call else None
 
 
-def is_portable(op: Operation) -> bool:
-    """Whether `op` is known not to depend on the kind of op around it."""
-    return op.definition.defined or op.definition.is_pure or _hooks(op) is not _NO_HOOKS
+def _arguments(call: Operation) -> Sequence[Value]:
+    interface = CallLike.of(call)
+    return interface.arguments(call) if interface else call.operands
+
+
+def _is_portable(definition: OpDef) -> bool:
+    """Whether an op of this kind is known not to depend on the function around it, nor to leave it."""
+    dialect = definition.dialect
+    return definition.defined or definition.effects is not None or bool(dialect and dialect.inlining)
 
 
 def holds_several_blocks(host: Operation | None) -> bool:
@@ -41,19 +50,44 @@ def holds_several_blocks(host: Operation | None) -> bool:
     return host is not None and host.definition.defined and not host.definition.has(NO_BRANCHES)
 
 
-def can_inline(call: Operation, callee: Operation) -> bool:
-    hooks, blocks = _hooks(call), callee.regions[0].blocks if callee.definition.has(Trait.CALLABLE) else []
-    if not blocks or callee.carried or callee in call.ancestors() or not hooks.allows_call(call, callee):
-        return False
-    exits = [block.terminator for block in blocks if not block.successors]
-    if not all(op.definition.has(Trait.RETURN) for op in exits):
-        return False
-    if (len(blocks) > 1 or not exits) and not holds_several_blocks(call.parent_op):
-        return False
-    handovers = [(call.operands, blocks[0].argument_types), *[(op.operands, call.result_types) for op in exits]]
-    if not all(_convertible(hooks, values, types) for values, types in handovers):
-        return False
-    return all(_hooks(op).allows_op(op) and _hooks(op).allows_at(op, call, callee) for op in callee.regions[0].walk())
+class Callee:
+    """What holds of a function's body wherever it is called, until it changes."""
+
+    def __init__(self, function: Operation) -> None:
+        self.function = function
+        self.blocks = function.regions[0].blocks if FunctionLike.of(function) and function.regions else []
+        self.exits = [block.terminator for block in self.blocks if not block.successors]
+        ops = list(function.regions[0].walk()) if self.blocks else []
+        self.size = len(ops)
+        self.names_symbols = any(map(has_symbol_refs, ops))
+        self.choosy = [op for op in ops if type(_hooks(op)).allows_at is not Inlining.allows_at]
+        """The ops that are valid only in some places."""
+        returns = all(op.definition.has(Trait.RETURN) for op in self.exits)
+        self.is_inlinable = bool(self.blocks) and returns and all(_hooks(op).allows_op(op) for op in ops)
+        hidden = [lookup(name) for op in ops if op.carried for name in op.carried.others]
+        kinds = {*[lookup(op.name) if op.definition.is_stand_in else op.definition for op in ops], *hidden}
+        self.is_portable = all(map(_is_portable, kinds)) and not any(kind.is_terminator for kind in hidden)
+
+    def fits(self, call: Operation, *, allow_unknown_ops: bool = False) -> bool:
+        hooks, function, host = _hooks(call), self.function, call.parent_op
+        if not self.is_inlinable or call.carried is not None:
+            return False
+        if not self.is_portable and not allow_unknown_ops:
+            return False
+        if function in call.ancestors() or not hooks.allows_call(call, function):
+            return False
+        if (len(self.blocks) > 1 or not self.exits) and not holds_several_blocks(host):
+            return False
+        handovers = [(op.operands, call.result_types) for op in self.exits]
+        handovers.append((tuple(_arguments(call)), self.blocks[0].argument_types))
+        if not all(_convertible(hooks, values, types) for values, types in handovers):
+            return False
+        return all(_hooks(op).allows_at(op, call, function) for op in self.choosy)
+
+
+def can_inline(call: Operation, callee: Operation, *, allow_unknown_ops: bool = False) -> bool:
+    """An unknown op may belong to its function, or leave it, so it moves only if its dialect or the caller says so."""
+    return Callee(callee).fits(call, allow_unknown_ops=allow_unknown_ops)
 
 
 def _convertible(hooks: Inlining, values: Sequence[Value], types: Sequence[Type]) -> bool:
@@ -83,7 +117,7 @@ def inline_call(call: Operation, callee: Operation) -> list[Operation]:
         if site is not UNKNOWN_LOCATION and max(site.depth, own.depth) < MAX_NESTING:
             op.location = site if own is UNKNOWN_LOCATION else CallSiteLocation(own, site)
         hooks.adapt(call, op)
-    arguments = _converted(call, rewriter, call.operands, body.entry.argument_types)
+    arguments = _converted(call, rewriter, _arguments(call), body.entry.argument_types)
     blocks = body.take_blocks()
     for last in [block.terminator for block in blocks if not block.successors]:
         last.set_operands(_converted(call, Builder.before(last), last.operands, call.result_types))

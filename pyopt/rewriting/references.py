@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from pyopt.ir.attributes import SymbolRefAttr, symbol_refs_in
-from pyopt.ir.interned import HAS_SYMBOL
+from pyopt.ir.attributes import SymbolRefAttr
+from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
-from pyopt.ir.symbols import SymbolTables, has_symbol_refs, replace_symbol_refs, symbol_refs
-
-
-def _refs_in_types(op: Operation) -> list[SymbolRefAttr]:
-    arguments = [argument for region in op.regions for block in region.blocks for argument in block.arguments]
-    types = [value.type for value in (*op.results, *arguments) if value.type.flags & HAS_SYMBOL]
-    return [ref for type_ in types for ref in symbol_refs_in(type_)]
+from pyopt.ir.symbols import (
+    SymbolTables,
+    doubtful_refs,
+    has_symbol_refs,
+    replace_sure_refs,
+    symbol_name,
+    symbol_refs,
+    unlisted_refs,
+)
+from pyopt.ir.traits import Trait
 
 
 def possible_targets(user: Operation, symbols: SymbolTables) -> Iterator[Operation]:
@@ -22,20 +25,39 @@ def possible_targets(user: Operation, symbols: SymbolTables) -> Iterator[Operati
     This errs toward too many: a name is looked for ever further out, until a known symbol table has it.
     """
     refs = symbol_refs(user) if has_symbol_refs(user) else []
-    for ref in refs + _refs_in_types(user):
+    if user.definition.has(Trait.EXPORT):
+        yield from _exported(user, refs, symbols)
+    for ref in refs + unlisted_refs(user):
         for table in (user, *user.ancestors()) if user.regions else user.ancestors():
             if table.definition.defined and not table.definition.is_symbol_table:
                 continue
             found: Operation | None = table
             for name in ref.path:
-                if found := found and symbols.table(found).get(name):
+                if (found := found and symbols.table(found).get(name)) and (found is not user or ref in refs):
                     yield found
             if found and table is not user and table.definition.is_symbol_table:
                 break
 
 
+def _exported(export: Operation, refs: list[SymbolRefAttr], symbols: SymbolTables) -> Iterator[Operation]:
+    """An export names a function of a module beside it, if only by its own name."""
+    names = [ref.root for ref in refs] or [symbol_name(export) or ""]
+    siblings = symbols.inner_tables(export.parent_op) if export.parent_op else []
+    yield from filter(None, [symbols.table(table).get(name) for table in siblings for name in names])
+
+
+def names_in_doubt(module: Operation) -> set[str]:
+    """The symbols of `module` that something may refer to in a way that `retarget` cannot change. They must stay."""
+    symbols = SymbolTables()
+    named = [(user, ref.root) for user in module.walk() for ref in doubtful_refs(user)]
+    return {name for user, name in named if user is module or _looks_in(module, user, name, symbols)}
+
+
 def retarget(module: Operation, moves: Mapping[tuple[str, ...], tuple[str, ...]]) -> None:
-    """Give each reference to a symbol of `module` a new start, if `moves` has one for some start of its path."""
+    """Give each reference to a symbol of `module` a new start, if `moves` has one for some start of its path.
+
+    What is only guessed to be a reference is left as it is. It is an error if the symbol that it names is gone.
+    """
     symbols, roots = SymbolTables(), {path[0] for path in moves}
 
     def moved(ref: SymbolRefAttr) -> SymbolRefAttr:
@@ -45,16 +67,22 @@ def retarget(module: Operation, moves: Mapping[tuple[str, ...], tuple[str, ...]]
                     return SymbolRefAttr.from_path(start + ref.path[length:])
         return ref
 
-    for user in module.walk():
+    for user in module.walk() if moves else ():
+        for ref in doubtful_refs(user):
+            if moved(ref) is not ref and symbols.lookup(module, ref) is None:
+                raise PassError(f"cannot tell whether {ref} in '{user.name}' refers to the symbol that has moved", user)
         if has_symbol_refs(user):
-            replace_symbol_refs(user, moved)
+            replace_sure_refs(user, moved)
 
 
 def _looks_in(module: Operation, user: Operation, name: str, symbols: SymbolTables) -> bool:
     """Whether no table between `user` and `module` has that name. A module hides all that is outside it."""
+    if user.definition.has(Trait.EXPORT):
+        return False
     for table in user.ancestors():
         if table is module:
             break
-        if table.name == "builtin.module" or (not table.definition.defined and name in symbols.table(table)):
+        may_hold_symbols = table.definition.is_symbol_table or not table.definition.defined
+        if table.name == "builtin.module" or (may_hold_symbols and name in symbols.table(table)):
             return False
     return True

@@ -19,7 +19,9 @@ def simplify(region: Region, rewriter: Rewriter, level: str) -> bool:
         return False
     changed = erase_unreachable(region, rewriter) | _erase_dead_values(region, rewriter)
     if level == "aggressive":
-        changed |= _merge_equal_blocks(region, rewriter) | _drop_redundant_arguments(region, rewriter)
+        while _merge_equal_blocks(region, rewriter):
+            changed = True
+        changed |= _drop_redundant_arguments(region, rewriter)
     return changed
 
 
@@ -100,7 +102,8 @@ def _drop_redundant_arguments(region: Region, rewriter: Rewriter) -> bool:
         incoming, doomed = [edge for branch in block.uses for edge in edges(branch) if edge.target is block], set()
         for argument in block.arguments:
             passed = {edge.values[argument.index] for edge in incoming}
-            if len(passed) == 1 and (only := passed.pop()).parent_block is not block:
+            only = passed.pop() if len(passed) == 1 else argument
+            if only.parent_block is not block and argument.can_be_replaced_by(only):
                 rewriter.replace_uses(argument, only)
                 doomed.add(argument.index)
         if doomed:
@@ -140,7 +143,8 @@ def _merge_equal_blocks(region: Region, rewriter: Rewriter) -> bool:
             continue
         arguments = {column: leader.add_argument(column[0].type) for column in varying}
         for (op, index), column in zip(group[leader], columns, strict=True):
-            op.set_operand(index, arguments.get(column, column[0]))
+            if column in arguments:
+                op.set_operand(index, arguments[column])
         _redirect({block: tuple([column[i] for column in varying]) for i, block in enumerate(group)}, leader, rewriter)
         merged += list(group)[1:]
         if varying:  # The keys of the blocks that branch here are now out of date.

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from pyopt.ir.blocks import Block
 from pyopt.ir.branches import Edge, set_edges
 from pyopt.ir.operations import Operation
-from pyopt.ir.values import Value
+from pyopt.ir.values import Value, replace_values
 from pyopt.rewriting.builder import Builder
 
 Pattern = Callable[[Operation, "Rewriter"], Value | Sequence[Value] | bool | None]
@@ -43,8 +43,7 @@ class Rewriter(Builder):
     def inline_block(self, block: Block, arguments: Sequence[Value] = ()) -> None:
         """Move the ops of `block`, terminator included, to the insertion point, with its arguments replaced."""
         self.splice(block)
-        for argument, value in zip(block.arguments, arguments, strict=True):
-            self.replace_uses(argument, value)
+        self.replace_all(dict(zip(block.arguments, arguments, strict=True)))
 
     def inline_body(self, block: Block, arguments: Sequence[Value] = ()) -> tuple[Value, ...]:
         """As `inline_block`, but the terminator is erased, and its operands are returned."""
@@ -84,6 +83,14 @@ class Rewriter(Builder):
             self.touched(user)
         old.replace_all_uses_with(new)
 
+    def replace_all(self, replacements: Mapping[Value, Value]) -> None:
+        """As `replace_uses` for each pair, but at once, in time that is linear even for a user of them all."""
+        if len(replacements) == 1:
+            self.replace_uses(*next(iter(replacements.items())))
+        else:
+            for user in reversed(replace_values(replacements)):
+                self.touched(user)
+
     def replace_uses_in(self, users: Iterable[Operation], old: Value, new: Value) -> bool:
         """Replace only the uses by `users`. Returns True, for a pattern to pass on."""
         for user in users:
@@ -91,8 +98,10 @@ class Rewriter(Builder):
         return True
 
     def replace(self, op: Operation, values: Sequence[Value]) -> None:
-        for result, value in zip(op.results, values, strict=True):
-            self.replace_uses(result, value)
+        if len(op.results) == 1 == len(values):
+            self.replace_uses(op.results[0], values[0])
+        else:
+            self.replace_all(dict(zip(op.results, values, strict=True)))
         self.erase(op)
 
     def erase(self, op: Operation) -> None:
@@ -105,5 +114,5 @@ class Rewriter(Builder):
         """Destroy a block that nothing uses."""
         assert block.region is not None
         for op in reversed(block):
-            self.erase(op)
+            self.erasing(op)
         block.region.erase_blocks([block])

@@ -6,7 +6,7 @@ A template holds no value names, so one template serves every statement of the s
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyopt.definitions.ops import OpDef
 from pyopt.ir.attributes import Attribute, DictionaryAttr
@@ -18,7 +18,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.types import FunctionType, Type
 
 if TYPE_CHECKING:
-    from pyopt.syntax.carried.op_reader import Doubts
+    from pyopt.syntax.carried.mentions import Doubts
 
 
 _BLANK = OpDef("")
@@ -80,6 +80,7 @@ class RegionTemplate:
         implicit_terminator: bool = False,
         wraps: OpTemplate | None = None,
         implied: Region | None = None,
+        own_names: bool = False,
     ) -> None:
         self.slot = slot
         self.parameters = parameters
@@ -88,6 +89,8 @@ class RegionTemplate:
         """Whether to add the definition's terminator to the last block, if it lacks one."""
         self.wraps = wraps
         self.implied = implied
+        self.own_names = own_names
+        """Whether the names from outside are hidden in it, and may be defined again."""
         self.if_empty = if_empty
         """The error for a region that is written but has no block."""
 
@@ -137,6 +140,12 @@ class OpTemplate:
         self.is_plain = False
         """Whether the op is only operands and at most one result, which is the quick case."""
         self.doubts: Doubts | None = None
+        self.ends_open = False
+        """Whether the text of a carried op ends in a keyword, after which more may well follow."""
+        self.is_wary = False
+        """Whether it matters to a carried op how the statement after it is laid out."""
+        self.is_reusable = True
+        """Whether it would be the same if something else followed its text."""
 
     def copy(self) -> OpTemplate:
         """Field by field: a copy made through `__dict__` is slower to read, and so then is every template."""
@@ -146,7 +155,7 @@ class OpTemplate:
         twin.regions, twin.successors, twin.carried = self.regions, self.successors, self.carried
         twin.may_bind, twin.may_define, twin.late_results = self.may_bind, self.may_define, self.late_results
         twin.result_groups, twin.is_plain, twin.doubts = self.result_groups, self.is_plain, self.doubts
-        twin.finish = self.finish
+        twin.finish, twin.ends_open, twin.is_wary = self.finish, self.ends_open, self.is_wary
         return twin
 
 
@@ -156,6 +165,12 @@ class Label:
     def __init__(self, name: str, parameters: Sequence[Parameter] | None) -> None:
         self.name = name
         self.parameters = parameters or ()
+        self.is_wary = False
+
+
+Statement = tuple[OpTemplate | Label, list[str], int, Sequence[Any], Location | LaterLocation | None]
+"""A template, its value names, its offset in the text, the `Statements` of each region, and its trailing location."""
+Statements = list[Statement]
 
 
 def naming_problem(named: int, count: int) -> str | None:

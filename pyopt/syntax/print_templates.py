@@ -144,14 +144,18 @@ def carried_template(op: Operation, p: Speller) -> PrintTemplate:
         match part:
             case str():
                 pieces.append(part)
-            case Hole.OPERAND | Hole.TIED:
+            case Hole.OPERAND | Hole.POINTER | Hole.TIED:
                 pieces.append(operand)
                 operand += 1
-                binding += 2 * (part is Hole.TIED)
+                if part is Hole.TIED:
+                    binding += 2
             case Hole.BINDING:
                 binding += 2
                 pieces.append(binding)
             case Hole.LOCATION if op.bindings:
+                pieces.append(binding + 1)
+            case Hole.PARAMETER:
+                binding += 2
                 pieces.append(binding + 1)
             case Hole.SUCCESSOR:
                 pieces.append(successor)
@@ -159,7 +163,7 @@ def carried_template(op: Operation, p: Speller) -> PrintTemplate:
             case Hole.REGION:
                 pieces.append(RegionPiece(region))
                 region += 1
-            case Hole.EMBEDDED:
+            case Hole.EMBEDDED | Hole.ATTRIBUTE:
                 pieces.append(p(next(embedded)))
             case Hole.VISIBILITY if VISIBILITY in op.properties or op.definition.states_visibility:
                 pieces.append(" " + visibility(op))

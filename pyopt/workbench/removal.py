@@ -72,7 +72,7 @@ class Remover:
                 if result.uses:
                     result.replace_all_uses_with(self._replacement(result, op, firsts))
         for op in doomed:
-            op.erase()
+            op.destroy()
 
     def _replacement(self, value: Value, op: Operation, firsts: dict[Operation, tuple[Value, ...]]) -> Value:
         if value.type is not UNKNOWN_TYPE:

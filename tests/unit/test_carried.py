@@ -55,9 +55,13 @@ def values_of(op):
     return [*op.results, *op.bindings, *arguments]
 
 
+def carried_program():
+    return parse(PROGRAM, carry_dialects=["util", "tensor", "linalg", "affine", "flow", "stablehlo"])
+
+
 def with_renamed_clones():
     """The program, followed by a clone of each symbol in which every value and symbol has a new name."""
-    module = parse(PROGRAM)
+    module = carried_program()
     for original in list(module.body):
         twin = module.body.append(original.clone())
         twin.set_attr("sym_name", StringAttr("new_" + symbol_name(twin)))
@@ -83,7 +87,7 @@ def test_iree_accepts_a_renamed_clone():
 
 
 def test_uses_bindings_and_types():
-    ops = {op.name: op for op in parse(PROGRAM).walk()}
+    ops = {op.name: op for op in carried_program().walk()}
     load, loop = ops["util.global.load"], ops["affine.for"]
     assert {user.name for user in load.result.uses} == {"util.call", "flow.dispatch.workgroups"}
     assert [(value.name, [user.name for user in value.uses]) for value in loop.bindings] == [

@@ -3,29 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from pyopt.definitions.constraints import ANY_TYPES
 from pyopt.definitions.dialects import Dialect
 from pyopt.definitions.properties import STRING
-from pyopt.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr
+from pyopt.dialects._strict_properties import listed_or_among_attributes
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, symbol_name
 from pyopt.ir.traits import Trait
 from pyopt.ir.values import Value
 from pyopt.ir.verifier import check_symbol
-from pyopt.syntax.attributes import foreign_bodies
-from pyopt.syntax.op_templates import OpTemplate, RegionTemplate, Slot
-
-if TYPE_CHECKING:
-    from pyopt.syntax.printer.op_printer import Printer
+from pyopt.syntax.op_templates import RegionTemplate
 
 builtin = Dialect("builtin", lazy=True, complete=True, semantics="pyopt.dialects.builtin.semantics")
 
+_VISIBILITY = {VISIBILITY: STRING.or_none()}
+_REST = listed_or_among_attributes(builtin, "Visibility", _VISIBILITY, "listed_properties", "<{}>", " attributes")
+builtin.directive("Body", "REGION", lambda body: RegionTemplate(body, ensure_block=True), lambda p, body: str(body))
 MODULE = builtin.define(
     "module",
     "A container of ops, and a symbol table.",
-    properties={SYMBOL_NAME: STRING.or_none(), VISIBILITY: STRING.or_none()},
+    properties={SYMBOL_NAME: STRING.or_none(), **_VISIBILITY},
     regions=["bodyRegion"],
     traits=Trait.ISOLATED
     | Trait.SYMBOL
@@ -34,23 +32,8 @@ MODULE = builtin.define(
     | Trait.SINGLE_BLOCK
     | Trait.GRAPH_REGIONS,
     default_dialect="builtin",
+    syntax=f"($sym_name^)? {_REST} custom<Body>($bodyRegion)",
 )
-
-
-@MODULE.parser("module")
-def parse_module(name: str | None, attributes: DictionaryAttr | None, body: Slot) -> OpTemplate:
-    properties = {SYMBOL_NAME: StringAttr(foreign_bodies.symbol_name(name))} if name else {}
-    return OpTemplate(
-        MODULE, properties=properties, attributes=attributes, regions=[RegionTemplate(body, ensure_block=True)]
-    )
-
-
-@MODULE.printer
-def print_module(op: Operation, p: Printer) -> None:
-    if (name := symbol_name(op)) is not None:
-        p.write(f" {p.spell(SymbolRefAttr(name))}")
-    p.write(p.attributes(op, [SYMBOL_NAME], keyword=True) + " ")
-    p.region(op.regions[0])
 
 
 @MODULE.verify

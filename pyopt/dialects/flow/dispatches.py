@@ -34,7 +34,7 @@ flow.directive("ShapedResults", '["->" "(" maybe{list{shaped_type}} ")"]', _read
 flow.directive(
     "Kernel",
     '"=" "(" [list{argument}] ")" REGION',
-    lambda parameters, body: RegionTemplate(body, parameters or ()),
+    lambda parameters, body: RegionTemplate(body, parameters or (), own_names=True),
     lambda p, region: f"=\n    ({region.arguments}) {region.body}",
 )
 add_count_directive("Count", " count")

@@ -9,6 +9,7 @@ from pyopt.definitions.dialects import Dialect
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import DICTIONARIES, FLAG, FLAT_SYMBOL
 from pyopt.dialects._functions import define_function, parse_function, signature
+from pyopt.dialects._strict_properties import listed_or_among_attributes
 from pyopt.ir.attributes import Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
 from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.operations import Operation
@@ -20,7 +21,6 @@ from pyopt.syntax.op_templates import OpTemplate, Slot, function_type
 
 if TYPE_CHECKING:
     from pyopt.rewriting.rewriter import Rewriter
-    from pyopt.syntax.printer.op_printer import Printer
 
 func = Dialect("func", lazy=True, complete=True, semantics="pyopt.dialects.func.semantics")
 _CALL_PROPERTIES = {"arg_attrs": DICTIONARIES, "res_attrs": DICTIONARIES}
@@ -79,14 +79,16 @@ def verify_return(op: Operation) -> None:
     )
 
 
+_DIRECT_PROPERTIES = {**_CALL_PROPERTIES, "no_inline": FLAG}
+_CALL_REST = listed_or_among_attributes(func, "CallProperties", _DIRECT_PROPERTIES, "listed_properties", "<{}>")
 CALL = func.define(
     "call",
     "Calls a function by name.",
     operands={"arguments": ANY_TYPES},
     results={"values": ANY_TYPES},
-    properties={"callee": FLAT_SYMBOL, "no_inline": FLAG, **_CALL_PROPERTIES},
+    properties={"callee": FLAT_SYMBOL, **_DIRECT_PROPERTIES},
     traits=Trait.CALL,
-    syntax="$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, $values)",
+    syntax=f"$callee `(` $arguments `)` {_CALL_REST} `:` functional-type($arguments, $values)",
 )
 
 
@@ -147,6 +149,14 @@ def _materialize(value: Attribute, type_: Type) -> Operation | None:
 
 func.materialize = _materialize
 
+
+def _read_callee_type(stated: Type) -> tuple[Type, tuple[Type, ...], tuple[Type, ...]]:
+    type_ = function_type(stated)
+    return type_, type_.inputs, type_.results
+
+
+func.directive("CalleeType", "TYPE", _read_callee_type, lambda p, callee, arguments, results: p(callee))
+_INDIRECT_REST = listed_or_among_attributes(func, "ParameterAttributes", _CALL_PROPERTIES, "parameter_attributes", "{}")
 CALL_INDIRECT = func.define(
     "call_indirect",
     "Calls a function value.",
@@ -156,22 +166,9 @@ CALL_INDIRECT = func.define(
     },
     results={"values": ANY_TYPES},
     properties=_CALL_PROPERTIES,
+    syntax=f"$callee `(` $arguments `)` {_INDIRECT_REST} `:` "
+    "custom<CalleeType>(type($callee), type($arguments), type($values))",
 )
-
-
-@CALL_INDIRECT.parser("call_indirect")
-def parse_call_indirect(
-    callee: Slot, arguments: list[Slot] | None, attributes: DictionaryAttr | None, stated: Type
-) -> OpTemplate:
-    type_ = function_type(stated)
-    operands = [callee, *(arguments or ())]
-    return OpTemplate(CALL_INDIRECT, operands, [type_, *type_.inputs], type_.results, attributes=attributes)
-
-
-@CALL_INDIRECT.printer
-def print_call_indirect(op: Operation, p: Printer) -> None:
-    callee, *arguments = op.operands
-    p.write(f" {p.value(callee)}({p.values(arguments)}){p.attributes(op)} : {p.spell(callee.type)}")
 
 
 @CALL_INDIRECT.verify_signature

@@ -10,14 +10,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from pyopt.definitions.interfaces import FunctionLike
 from pyopt.ir.operations import Operation
-from pyopt.ir.symbols import SymbolTables, has_symbol_refs, visibility
-from pyopt.ir.traits import Trait
+from pyopt.ir.symbols import SymbolTables, has_symbol_refs, may_be_symbol_table, visibility
 from pyopt.pipeline.manager import Pipeline
 from pyopt.pipeline.passes import Pass, option
 from pyopt.pipeline.text import parse_passes
 from pyopt.rewriting.call_graph import components
-from pyopt.rewriting.inliner import callee_reference, can_inline, inline_call, is_portable
+from pyopt.rewriting.inliner import Callee, callee_reference, inline_call
 from pyopt.rewriting.references import possible_targets
 
 _REFUSALS = ("no_inline", "noinline")
@@ -33,6 +33,7 @@ class Inline(Pass):
     op_pipelines: tuple[str, ...] = option((), help="Pipelines for certain kinds of function, as in func.func(cse).")
     max_iterations: int = option(4, help="The most rounds of inlining and simplifying for one function.")
     inlining_threshold: int = option(-1, help="The largest callee, in percent of its caller's ops; -1 for no limit.")
+    allow_unknown_ops: bool = option(False, help="Also inline functions that hold ops of which nothing is known.")
     max_growth: int = option(500_000, help="The most ops to add by copying functions that have several uses.")
 
     def run(self, module: Operation) -> bool:
@@ -54,6 +55,7 @@ class _Inliner:
         self.special = {nest.anchor: nest for text in options.op_pipelines for nest in parse_passes(text)}
         self.functions = [op for op in module.walk() if _is_function(op)]
         self.uses = self._count_uses([module])
+        self.callees: dict[Operation, Callee] = {}
         graph = {f: [callee for _, callee in self._calls(f.walk())] for f in self.functions}
         self.order = components(graph)
         self.recursive = {f for group in self.order for f in group if len(group) > 1 or f in graph[f]}
@@ -79,6 +81,8 @@ class _Inliner:
     def run(self) -> bool:
         for function in [function for group in self.order for function in group if function not in self.waiting]:
             self._process(function)
+        for host in _other_hosts(self.module):
+            self._process(host)
         done: set[Operation] = set()
         while True:
             self._erase_unused()
@@ -91,6 +95,9 @@ class _Inliner:
                     self._process(function)
 
     def _simplify(self, function: Operation) -> None:
+        self.callees.pop(function, None)
+        if not _is_function(function):
+            return
         nest = self.special.get(function.name)
         self.changed |= (Pipeline(*nest.passes) if isinstance(nest, Pipeline) else self.default).run(
             function, verify=False
@@ -105,7 +112,7 @@ class _Inliner:
             limit = _size(function) * self.options.inlining_threshold
             while pending:
                 call, callee = pending.pop()
-                if (limit < 0 or 100 * _size(callee) <= limit) and self._may_inline(call, callee):
+                if (limit < 0 or 100 * (self._facts(callee).size + 1) <= limit) and self._may_inline(call, callee):
                     self.waiting.discard(callee)
                     pending += self._calls(inline_call(call, callee))
                     inlined += 1
@@ -118,18 +125,28 @@ class _Inliner:
     def _may_inline(self, call: Operation, callee: Operation) -> bool:
         if callee in self.recursive or any(op.attr(name) for op in (call, callee) for name in _REFUSALS):
             return False
-        if not can_inline(call, callee):
+        body = self._facts(callee)
+        if not body.fits(call, allow_unknown_ops=self.options.allow_unknown_ops):
             return False
-        body, host = list(callee.regions[0].walk()), call.parent_op
-        if (host is None or host.definition is not callee.definition) and not all(map(is_portable, body)):
-            return False
-        if self.symbols.scope(call, "") is not callee.parent_op and any(map(has_symbol_refs, body)):
+        if body.names_symbols and self._table_around(call) is not callee.parent_op:
             return False
         if callee not in self.waiting:
-            if self.allowance >= 0 > self.allowance - len(body):
+            if self.allowance >= 0 > self.allowance - body.size:
                 self.options.remark(call, f"stopped inlining, having added max-growth={self.options.max_growth} ops")
-            self.allowance -= len(body)
+            self.allowance -= body.size
         return callee in self.waiting or self.allowance >= 0
+
+    def _facts(self, callee: Operation) -> Callee:
+        if callee not in self.callees:
+            self.callees[callee] = Callee(callee)
+        return self.callees[callee]
+
+    def _table_around(self, op: Operation) -> Operation | None:
+        """The nearest op that is a symbol table, or may be one."""
+        for outer in op.ancestors():
+            if outer.definition.is_symbol_table or (not outer.definition.defined and self.symbols.table(outer).symbols):
+                return outer
+        return None
 
     def _erase_unused(self) -> None:
         uses = self._count_uses([self.module])
@@ -145,4 +162,13 @@ class _Inliner:
 
 
 def _is_function(op: Operation) -> bool:
-    return op.definition.has(Trait.CALLABLE) and op.definition.defined and bool(op.regions[0].blocks)
+    return FunctionLike.of(op) is not None and op.definition.defined and bool(op.regions[0].blocks)
+
+
+def _other_hosts(table: Operation) -> Iterator[Operation]:
+    """The ops besides functions that may hold calls: initializers, and the functions of unknown dialects."""
+    for op in [op for region in table.regions for op in region.ops() if op.regions and not _is_function(op)]:
+        if op.definition.is_symbol_table or may_be_symbol_table(op):
+            yield from _other_hosts(op)
+        else:
+            yield op

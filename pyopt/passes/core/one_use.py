@@ -7,28 +7,31 @@ keeps the time linear in the output.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from heapq import heappop, heappush
 
+from pyopt.definitions.interfaces import FunctionLike
 from pyopt.ir.attributes import StringAttr, SymbolRefAttr
 from pyopt.ir.blocks import Region
-from pyopt.ir.diagnostics import PassError
+from pyopt.ir.diagnostics import Diagnostic, PassError, emit
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import (
     SYMBOL_NAME,
     SymbolTable,
+    doubtful_refs,
     has_symbol_refs,
     may_be_symbol_table,
-    replace_symbol_refs,
+    replace_sure_refs,
     set_visibility,
+    sure_refs,
     symbol_name,
-    symbol_refs,
     walk_scope,
 )
-from pyopt.ir.traits import Trait
 from pyopt.pipeline.passes import Pass, option
+from pyopt.rewriting.inliner import callee_reference
 
 _LIMIT_HELP = "The most copies to make before giving up."
 
@@ -42,7 +45,7 @@ class _Unit:
         self.position = position
         self.targets = targets
         """What each reference in it names, in use order."""
-        self.own = len(symbol_refs(op))
+        self.own = len(sure_refs(op)) if has_symbol_refs(op) else 0
         """How many of those are on the op itself, not in its regions."""
 
 
@@ -60,8 +63,13 @@ class _Plan:
         self.shared: set[str] = set()
         """The names that have gained a second use since the sweeps last looked."""
         for op in module.body:
-            targets = [ref.root for user in _users(op) for ref in symbol_refs(user)]
-            self._add(op, symbol_name(op) if op.name == "func.func" else None, targets)
+            targets = [ref.root for user in _users(op) for ref in sure_refs(user)]
+            self._add(op, symbol_name(op) if FunctionLike.of(op) else None, targets)
+        self.doubtful = {ref.root for op in walk_scope(module) for ref in doubtful_refs(op)} & self.functions.keys()
+        """The functions that something may name which cannot be given a copy. That counts as their one use."""
+        for name in self.doubtful & self.uses.keys():
+            self.uses[name].insert(0, (_Unit(module, None, -1, []), -1))
+            self.shared.add(name)
 
     def _add(self, op: Operation, name: str | None, targets: list[str]) -> _Unit:
         unit = _Unit(op, name, len(self.units), targets)
@@ -125,7 +133,7 @@ def _users(top: Operation) -> Iterator[Operation]:
 
 def _retarget(top: Operation, targets: Iterator[str]) -> None:
     for user in _users(top):
-        replace_symbol_refs(user, lambda ref: SymbolRefAttr(next(targets), ref.nested))
+        replace_sure_refs(user, lambda ref: SymbolRefAttr(next(targets), ref.nested))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,6 +154,7 @@ class GuaranteeAllFuncsOneUse(Pass):
                 raise error.note(f"'{op.name}' holds symbols, so references in it may mean its own", op)
         self._sweep(plan)
         plan.carry_out()
+        _warn_of_doubtful_uses(module, plan.doubtful)
         self.count("clones made", len(plan.copies))
         return bool(plan.copies)
 
@@ -184,11 +193,20 @@ class TFGuaranteeAllFuncsOneUse(GuaranteeAllFuncsOneUse):
                 plan.separate(name, uses)
 
 
+def _warn_of_doubtful_uses(module: Operation, names: set[str]) -> None:
+    seen: Counter[str] = Counter()
+    for op in walk_scope(module) if names else ():
+        for ref in doubtful_refs(op):
+            seen[ref.root] += 1
+            if seen[ref.root] == 2 and ref.root in names:
+                message = f"{ref} may keep several uses: pyopt cannot tell whether '{op.name}' refers to it"
+                emit(Diagnostic("warning", message, op))
+
+
 def _refuse_recursion(plan: _Plan) -> None:
     def callees(function: Operation) -> Iterator[str]:
         for op in _users(function):
-            callee = op.attr(op.definition.callee) if op.definition.has(Trait.CALL) else None
-            if isinstance(callee, SymbolRefAttr):
+            if callee := callee_reference(op):
                 yield callee.root
 
     try:

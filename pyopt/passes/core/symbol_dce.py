@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from pyopt.ir.diagnostics import Diagnostic, did_you_mean, emit
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTables, symbol_name, visibility
 from pyopt.ir.traits import Trait
@@ -13,7 +14,7 @@ from pyopt.rewriting.references import possible_targets
 
 @dataclass(frozen=True, kw_only=True)
 class SymbolDCE(Pass):
-    """Erase the functions and modules that are not public and that nothing live refers to."""
+    """Erase the symbols that are not public and that nothing live refers to."""
 
     name = "symbol-dce"
     anchor = "builtin.module"
@@ -22,6 +23,8 @@ class SymbolDCE(Pass):
     def run(self, module: Operation) -> bool:
         # Presume candidates dead, then revive whatever the other ops can reach.
         dead = dict.fromkeys([op for op in _candidates(module) if symbol_name(op) not in self.keep])
+        if self.keep:
+            self._check_keep(module)
         symbols, pending = SymbolTables(), [module]
         while pending:
             user = pending.pop()
@@ -34,6 +37,13 @@ class SymbolDCE(Pass):
             op.erase()
         self.count("symbols erased", len(dead))
         return bool(dead)
+
+    def _check_keep(self, module: Operation) -> None:
+        names = [name for op in module.walk() if (name := symbol_name(op)) is not None]
+        for name in self.keep:
+            if name not in names:
+                message = f"keep={name} names no symbol{did_you_mean(name.removeprefix('@'), names)}"
+                emit(Diagnostic("warning", message, module))
 
 
 def _candidates(module: Operation) -> list[Operation]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from pyopt.definitions.registry import lookup
+from pyopt.ir.diagnostics import Diagnostic, emit
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import VISIBILITY, set_visibility, symbol_name, visibility
 from pyopt.ir.traits import Trait
@@ -18,10 +20,29 @@ class SymbolPrivatize(Pass):
     exclude: tuple[str, ...] = option((), help="Symbols to leave as they are.")
 
     def run(self, op: Operation) -> bool:
+        inside = [inner for region in op.regions for inner in region.ops()]
+        symbols = [inner for inner in inside if symbol_name(inner) not in (None, *self.exclude)]
+        # `private` can also be a linkage, so only the other two words show that a syntax has a visibility.
+        stating = {inner.name for inner in inside if inner.attr(VISIBILITY) and visibility(inner) != "private"}
         changed = False
-        for inner in [inner for region in op.regions for inner in region.ops()]:
-            has_visibility = inner.definition.has(Trait.SYMBOL) or inner.attr(VISIBILITY) is not None
-            if has_visibility and symbol_name(inner) not in (None, *self.exclude) and visibility(inner) != "private":
-                set_visibility(inner, "private")
+        left: dict[str, Operation] = {}
+        for symbol in [symbol for symbol in symbols if visibility(symbol) != "private"]:
+            if symbol.name in stating or _has_visibility(symbol):
+                set_visibility(symbol, "private")
                 changed = True
+            else:
+                left.setdefault(symbol.name, symbol)
+        for symbol in left.values():
+            message = f"'{symbol.name}' stays public: pyopt cannot tell whether its syntax has a visibility"
+            emit(Diagnostic("warning", message, symbol))
         return changed
+
+
+def _has_visibility(symbol: Operation) -> bool:
+    """In generic form any symbol can state one."""
+    definition = symbol.definition
+    if symbol.carried is None:
+        return True
+    if definition.is_stand_in:
+        return definition.states_visibility or lookup(symbol.name).has(Trait.CALLABLE)
+    return definition.has(Trait.SYMBOL)

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
+from pyopt.definitions.registry import find_dialect
 from pyopt.ir.attributes import DistinctAttr, DistinctId
 from pyopt.ir.diagnostics import Diagnostic, Malformed, emit
 from pyopt.ir.elements import Blob, Resource
@@ -37,6 +38,8 @@ class FileScope:
         self.resources: dict[str, Resource] = {}
         self.distinct_values: dict[DistinctId, DistinctAttr] = {}
         self.i1_layout_seen = False
+        self.respellings: dict[str, OpaqueType] = {}
+        """By its text, a type that is to be read as another."""
         self._expansion = 0
         self._last_blob = "", 0
         self._identities: dict[int, DistinctId] = {}
@@ -93,6 +96,8 @@ class FileScope:
         """
         if any(isinstance(part, DistinctId) for part in value.walk(MAY_HAVE_ALIAS)):
             return value
+        if self.respellings and value.weight < LONG_ALIAS and (other := self.respellings.get(str(value))):
+            return other  # type: ignore[return-value]
         text = spell_body(value.body, _BriefSpeller()).replace(f"!{value.dialect}.", "")
         tokens: list[tuple[str, str]] = re.findall(r'([0-9]+\.[0-9]*(?:[eE][-+]?[0-9]+)?)|("[^"]*"|\w+|\S)', text)
         key = (
@@ -103,6 +108,11 @@ class FileScope:
         )
         first: Opaque = self._spellings.setdefault(key, value)
         return first
+
+    def foreign_types(self) -> list[OpaqueType]:
+        """The short ones, of dialects that pyopt does not know."""
+        types = [value for value in self._spellings.values() if isinstance(value, OpaqueType)]
+        return [type_ for type_ in types if type_.weight < 200 and find_dialect(type_.dialect) is None]
 
     def warn_once(self, name: str, outcome: str, cause: Diagnostic) -> None:
         """Say, for the first op or record of that name that does not fit its definition, what became of it."""

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from pyopt.ir.attributes import SymbolRefAttr
+import math
+
+from pyopt.ir.attributes import FloatAttr, IntegerAttr, StringAttr, SymbolRefAttr
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.interned import Interned
 from pyopt.ir.limits import MAX_NESTING
-from pyopt.ir.opaque import Aliased, Body
+from pyopt.ir.locations import Location
+from pyopt.ir.opaque import Aliased, Body, KeptConstant, OpaqueAttr
 from pyopt.ir.strings import unquote
+from pyopt.ir.types import FunctionType
 from pyopt.syntax.attributes.file_scope import FileScope
 from pyopt.syntax.lalr.tables import compiled
 
@@ -15,9 +19,13 @@ STRING = r'"(?:[^"\\\n\v\f]++|\\(?:[0-9A-Fa-f]{2}|[nt"\\]))*+"'
 SUFFIX = r"(?:[0-9]++|[A-Za-z$._-][\w$.-]*+)"
 _NAME = rf"(?:[A-Za-z_][\w$.]*+|{STRING})"
 _TRACKED = rf"distinct\s*\[\s*(?P<distinct>[0-9]{{1,20}})\s*\]|dense_resource\s*<\s*(?P<resource>{_NAME})\s*>"
+_CONSTANT = (
+    rf'(?P<constant>dense\s*<\s*(?=\[|"0x)(?:[^<>"]++|{STRING})*+>)'
+    r"(?=\s*:\s*(?:tensor|vector)\s*<(?P<shape>(?:[0-9]{1,18}x)++))"
+)
 _TOKEN = (
     rf"(?P<open>[<(\[{{])|(?P<close>[>)\]}}])|->|{STRING}|(?P<symbol>@{_NAME}(?:\s*::\s*@{_NAME})*+)"
-    rf'|(?P<alias>[#!]{SUFFIX})|\b(?:{_TRACKED})|(?<=\s)//\s[^\n]*+|(?P<stray>["\0])'
+    rf'|(?P<alias>[#!]{SUFFIX})|\b(?:{_TRACKED}|{_CONSTANT})|(?<=\s)//\s[^\n]*+|(?P<stray>["\0])'
 )
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
 
@@ -47,6 +55,18 @@ def read_tracked(text: str, start: int, scope: FileScope) -> tuple[Interned, int
     return scope.resource(key_name(match["resource"])), match.end()
 
 
+def alias_use(text: str, start: int, end: int, scope: FileScope) -> Aliased:
+    """The alias between `start` and `end`, in text that is kept."""
+    value = scope.alias(text[start:end])
+    may_take_type = isinstance(value, IntegerAttr | FloatAttr | StringAttr | OpaqueAttr)
+    return Aliased(
+        value,
+        isinstance(value, Location)
+        or (isinstance(value, FunctionType) and text[max(start - 40, 0) : start].rstrip().endswith("->"))
+        or (may_take_type and compiled(r"\s*+:").match(text, end) is not None),
+    )
+
+
 def read_body(text: str, start: int, scope: FileScope) -> tuple[list[tuple[int, int, Interned]], int]:
     """For the brackets that open at `start`: each tracked part with its span, and where they end."""
     parts: list[tuple[int, int, Interned]] = []
@@ -69,7 +89,9 @@ def read_body(text: str, start: int, scope: FileScope) -> tuple[list[tuple[int, 
             parts.append((*match.span(), symbol_reference(token)))
         elif kind == "alias":
             if token in scope.aliases and not text.startswith("<", match.end()):
-                parts.append((*match.span(), Aliased(scope.aliases[token])))
+                parts.append((*match.span(), alias_use(text, *match.span(), scope)))
+        elif match["constant"]:
+            parts.append((*match.span(), KeptConstant(token, math.prod(map(int, match["shape"].split("x")[:-1])))))
         elif kind == "stray":
             raise Malformed("unterminated string or NUL in pretty dialect name")
         elif kind and (tracked := read_tracked(text, match.start(), scope)):

@@ -18,12 +18,11 @@ from pyopt.ir.opaque import OpaqueAttr, OpaqueType
 from pyopt.ir.services import service
 from pyopt.syntax.attributes.file_scope import FileScope
 from pyopt.syntax.attributes.foreign_bodies import SUFFIX, read_foreign
+from pyopt.syntax.lalr.patterns import SPACE, rule_pattern
 from pyopt.syntax.lalr.tables import END, Table, Token, compiled, grammar
 
-SPACE = r"(?:[ \t\n\0]++|//[^\n]*+)*+"
 skip_space: Callable[[str, int], re.Match[str]] = re.compile(SPACE).match  # type: ignore[assignment]
 
-_RESULTS = re.compile(r"(?:%[\w$.-]++\s*+(?::\s*+[0-9]++\s*+)?(?:,\s*+|(?==)))++=").match
 _FLAT_DICTIONARY = re.compile(r"\{[^}\n]*+\}").match
 _FLAT_TYPE = re.compile(r'[!a-z][\w.$-]*+(?:<[^<>"\n]*+(?:<[^<>"\n]*+>[^<>"\n]*+)*+>)?+(?!\s*<)').match
 
@@ -70,6 +69,10 @@ def token_table() -> Table:
 def _basic_token() -> Callable[[str, int], re.Match[str] | None]:
     names = ["PUNCTUATION", "NAME", "VALUE", "STRING", "FLOAT", "INTEGER", "SYMBOL", "LABEL"]
     return compiled(token_table().alternation(names)).match
+
+
+def _is_head(text: str, position: int) -> bool:
+    return rule_pattern("result_list").match(text, position) is not None
 
 
 class Scanner:
@@ -148,7 +151,7 @@ class Scanner:
             token = table.literals.get(word) if kind in ("PUNCTUATION", "NAME") else None
             if token is None or token.type not in row or (row[token.type] < 0 and not table.accepts(stack, token.type)):
                 token = None
-                if kind == "VALUE" and "$END" in row and _RESULTS(text, position) and table.accepts(stack, "$END"):
+                if kind == "VALUE" and "$END" in row and _is_head(text, position) and table.accepts(stack, "$END"):
                     return None  # An op that may end here does, before the results of the next.
                 if kind in row and (row[kind] >= 0 or table.accepts(stack, kind)):
                     token = Token(kind, self.converters[kind](word) if kind in self.converters else word)

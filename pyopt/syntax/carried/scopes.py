@@ -1,153 +1,152 @@
-"""Settles what only its surroundings can tell about a carried op: which of its `%names` it introduces,
-and whether it defines the symbol that its text starts with.
+"""Settles what only its surroundings can tell about a carried op: which of its `%names` it introduces.
+
+A name that nothing else defines is a binding. One that may either use an outer value or shadow it is both: see
+`Binding.tied`.
 """
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from itertools import takewhile
 
-from pyopt.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr
-from pyopt.ir.carried_text import LEADING_SYMBOL, CarriedText, Hole
+from pyopt.ir.carried_text import LEADING_SYMBOL, Hole
 from pyopt.ir.operations import Operation
-from pyopt.ir.symbols import SYMBOL_NAME, symbol_name
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import UNKNOWN_TYPE
 from pyopt.ir.values import Binding, Value
-from pyopt.syntax.carried.op_reader import Doubts, Mention
-from pyopt.syntax.op_templates import Label, OpTemplate
-from pyopt.syntax.reader.statement_parser import Statements
+from pyopt.syntax.carried import ties
+from pyopt.syntax.carried.boundaries import indentation
+from pyopt.syntax.carried.endings import ends_open
+from pyopt.syntax.carried.mentions import Doubts, Mention
+from pyopt.syntax.carried.symbols import is_table, settle_symbols
+from pyopt.syntax.op_templates import Label, OpTemplate, Statements
+from pyopt.syntax.scopes import Frame, ValueScopes
 
-if TYPE_CHECKING:
-    from pyopt.syntax.reader.ir_builder import Frame, IRBuilder
+Introduced = dict[int, list[tuple[Mention, Binding]]]
+"""The bindings of an op, by the number of regions before the place where each is introduced."""
 
 
 class CarriedScopes:
-    def __init__(self, builder: IRBuilder) -> None:
-        self.builder = builder
-        self.scopes = builder.scopes
+    """`frames` are the regions being built, innermost last."""
 
-    def complete(self, op: Operation, template: OpTemplate, names: list[str], bodies: Sequence[Statements]) -> None:
-        """Give `op` its carried text, bindings and regions, and its operands if those were in question."""
-        assert template.doubts is not None
-        op.carried = template.carried
+    def __init__(self, scopes: ValueScopes, frames: list[Frame]) -> None:
+        self.scopes = scopes
+        self.frames = frames
+
+    def begin(self, op: Operation, template: OpTemplate, names: list[str], bodies: Sequence[Statements]) -> Introduced:
+        """Give `op` its carried text and its bindings, and its operands if those were in question."""
+        doubts = template.doubts
+        assert doubts is not None
         if template.may_define:
-            self.builder.frames[-1].symbol_candidates.append((op, template.doubts.surely_defines))
-        introduced = self._sort_mentions(op, template.doubts, names, bodies) if template.may_bind else []
-        mark = len(self.scopes.defined)
-        for index in range(len(op.regions) + 1):
-            for mention, binding in introduced:
-                if mention.regions_before == index:
-                    self.builder.name_argument(binding, names[mention.slot.index], mention.location, op.offset)
-            if index < len(op.regions):
-                self.scopes.carried.append(op.regions[index])
-                self.builder.region(op, op.regions[index], template, template.regions[index], names, bodies)
-                self.scopes.carried.pop()
-        self.scopes.leave(mark)
+            self.frames[-1].symbol_candidates.append((op, doubts.surely_defines))
+        if template.is_wary and not op.results and self._may_continue_previous(op):
+            op.definition = op.definition.stand_in()
+        if template.may_bind:
+            return self._sort_mentions(op, doubts, names, bodies)
+        op.carried = template.carried
+        return {}
+
+    def finish(self, op: Operation) -> None:
+        """Settle what the regions of `op` tell, now that they are built."""
+        if ties.tied_bindings(op):
+            ties.settle_as_uses(op)
+            for frame in reversed(self.frames):
+                frame.ties.append((op, frame.region.blocks[-1]))
+                if frame.op.definition.is_isolated:
+                    break
+        if self.scopes.awaited:
+            self._bind_derived_names(op)
+
+    def leave(self, frame: Frame) -> None:
+        """Settle what the whole of a region tells about the carried ops in it."""
+        if frame.ties and len(frame.region.blocks) > 1:
+            ties.settle_as_bindings(frame)
+        if frame.symbol_candidates:
+            settle_symbols([*self.frames, frame])
+
+    def _may_continue_previous(self, op: Operation) -> bool:
+        """Whether an op that promises something, and names no result, may be the rest of the op before it."""
+        previous, text = op.prev, self.scopes.source.text
+        if previous is None or previous.carried is None or op.definition.effects is None or op.definition.is_terminator:
+            return False
+        last = previous.carried.parts[-1] if previous.carried.parts else previous.name
+        starts_line = text[max(op.offset - 200, 0) : op.offset].rstrip(" \t").endswith("\n")
+        is_wrapped = not starts_line or indentation(text, op.offset) > indentation(text, previous.offset)
+        return is_wrapped or (isinstance(last, str) and ends_open(last))
 
     def _sort_mentions(
         self, op: Operation, doubts: Doubts, names: list[str], bodies: Sequence[Statements]
-    ) -> list[tuple[Mention, Binding]]:
-        """Make each mention an operand, a binding or both. Returns the bindings that bring a name into scope."""
+    ) -> Introduced:
+        """Make each mention an operand, a binding or both."""
         holes: list[Hole] = []
         operands: list[Value] = []
         bindings: list[Binding] = []
-        introduced: list[tuple[Mention, Binding]] = []
+        introduced: Introduced = {}
         latest: dict[str, tuple[Mention, Binding]] = {}
-        mentioned = [names[mention.slot.index] for mention in doubts.mentions]
         # Arguments are named either in the op's text or in the entry block's label.
-        if bodies and all(b and isinstance(b[0][0], Label) and b[0][0].parameters for b in bodies):
-            op.set_operands([self.scopes.use(name, UNKNOWN_TYPE, op.offset) for name in mentioned])
-            op.carried = _variant(doubts, (Hole.OPERAND,) * len(mentioned))
-            return []
-        counts = Counter(mentioned)
-        for mention, name in zip(doubts.mentions, mentioned, strict=True):
-            is_late = bool(op.regions) and mention.regions_before == len(op.regions)
-            hole = Hole.OPERAND if is_late else self._classify(op, doubts, mention, name, counts[name])
-            if name in latest and name not in self.scopes.visible and not is_late:
+        has_labels = bool(bodies) and all(b and isinstance(b[0][0], Label) and b[0][0].parameters for b in bodies)
+        for mention in doubts.mentions:
+            name = "" if mention.slot is None else names[mention.slot]
+            if not name:
+                hole = Hole.PARAMETER
+            elif has_labels or "#" in name or 0 < len(op.regions) == mention.regions_before:
+                hole = mention.use
+            elif name in latest and latest[name][1].tied is None:
                 hole = Hole.BINDING
-            holes.append(hole)
-            if hole is not Hole.BINDING:
+            else:
+                hole = self._classify(op, doubts, mention, name)
+            if name:
+                holes.append(hole)
+            if hole not in (Hole.BINDING, Hole.PARAMETER):
                 operands.append(self.scopes.use(name, UNKNOWN_TYPE, op.offset))
-            if hole is Hole.OPERAND:
+            if hole is mention.use:
                 continue
-            earlier = latest.get(name)
-            if earlier and (earlier[0].regions_before == mention.regions_before or not mention.looks_introduced):
-                bindings.append(earlier[1])
+            if name and name in latest and _repeats(mention, latest[name][0]):
+                bindings.append(latest[name][1])
                 continue
             bindings.append(Binding(UNKNOWN_TYPE, op, len(operands) - 1 if hole is Hole.TIED else None))
             latest[name] = mention, bindings[-1]
-            introduced.append(latest[name])
+            introduced.setdefault(mention.regions_before, []).append(latest[name])
         op.set_operands(operands)
         op.bindings = tuple(bindings)
-        op.carried = _variant(doubts, tuple(holes))
+        op.carried = doubts.variant(tuple(holes))
         return introduced
 
-    def _classify(self, op: Operation, doubts: Doubts, mention: Mention, name: str, count: int) -> Hole:
-        if "#" in name:
-            return Hole.OPERAND
+    def _classify(self, op: Operation, doubts: Doubts, mention: Mention, name: str) -> Hole:
+        in_doubt = Hole.TIED if doubts.has_body and not mention.is_surely_used else mention.use
         if name in self.scopes.visible:
-            may_shadow = mention.looks_introduced or (mention.is_typed and (count > 1 or doubts.has_signature))
-            return Hole.TIED if may_shadow and op.regions else Hole.OPERAND
+            return in_doubt
         if not op.regions:
-            in_table = self._is_table(len(self.builder.frames) - 1)
-            is_declared = LEADING_SYMBOL in op.properties and mention.is_typed and (in_table or doubts.surely_defines)
-            return Hole.BINDING if is_declared or mention.is_assigned else Hole.OPERAND
+            is_declared = LEADING_SYMBOL in op.properties and mention.is_typed
+            is_declared = is_declared and (doubts.surely_defines or is_table(self.frames))
+            return Hole.BINDING if is_declared or mention.is_assigned else mention.use
         if mention.is_assigned or doubts.surely_defines:
             return Hole.BINDING
-        for frame in reversed(self.builder.frames):
-            parent = frame.region.op
-            assert parent is not None
-            homes = _homes(frame)
+        for frame in reversed(self.frames):
+            parent, homes = frame.op.definition, _homes(frame)
             if name in homes:
-                in_this_block = homes[name] == frame.region.blocks[-1].name
-                is_ordered = parent.definition.defined and not parent.definition.has(Trait.GRAPH_REGIONS)
-                if in_this_block and (is_ordered or mention.looks_introduced):
-                    return Hole.BINDING
-                return Hole.TIED if mention.looks_introduced else Hole.OPERAND
-            if parent.definition.is_isolated:
+                is_ordered = parent.defined and not parent.has(Trait.GRAPH_REGIONS)
+                return Hole.BINDING if is_ordered and homes[name] == frame.region.blocks[-1].name else in_doubt
+            if parent.is_isolated:
                 break
         return Hole.BINDING
 
-    def _is_table(self, depth: int) -> bool:
-        """Whether the region of that frame may hold symbols: it is in tables all the way up, and no function."""
-        frame = self.builder.frames[depth]
-        return self._holds_symbols(frame) and (depth == 0 or _is_known_table(frame) or self._is_table(depth - 1))
-
-    def _holds_symbols(self, frame: Frame) -> bool:
-        parent = frame.region.op
-        assert parent is not None
-        if parent.definition.known:
-            return parent.definition.is_symbol_table
-        doubts = frame.template and frame.template.doubts
-        return not (parent.bindings or parent.operands or (isinstance(doubts, Doubts) and doubts.has_signature))
-
-    def settle_symbols(self, frame: Frame) -> None:
-        """Turn leading references into definitions.
-
-        A visibility makes one sure. Failing that, the op must be in a symbol table, be the first there to
-        claim the name, and have a region unless the table is a known one: `util.call @f()` defines nothing.
-        """
-        frames = self.builder.frames
-        frames.append(frame)
-        in_table = self._is_table(len(frames) - 1)
-        frames.pop()
-        taken = {symbol_name(op) for op in frame.region.ops()}
-        for op, is_sure in sorted(frame.symbol_candidates, key=lambda c: (not c[1], not c[0].regions)):
-            reference = op.properties[LEADING_SYMBOL]
-            assert isinstance(reference, SymbolRefAttr)
-            is_likely = in_table and not op.operands and (op.regions or _is_known_table(frame))
-            is_free = reference.root not in taken or op.definition.has(Trait.SYMBOL)
-            if is_free and (is_sure or (is_likely and not op.definition.known)):
-                taken.add(reference.root)
-                properties = {**op.properties, SYMBOL_NAME: StringAttr(reference.root)}
-                del properties[LEADING_SYMBOL]
-                op.properties = DictionaryAttr.of(properties)
+    def _bind_derived_names(self, op: Operation) -> None:
+        """An op may define `%x.ctl` along with its argument `%x`, without a word."""
+        awaited = self.scopes.awaited
+        stems = {binding.name: index for index, binding in enumerate(op.bindings)}
+        for name in list(takewhile(lambda name: awaited[name][1] > op.offset, reversed(awaited))):
+            stem = name.rpartition(".")[0]
+            if stem in stems and not any(name in _homes(frame) for frame in self.frames):
+                derived = Binding(UNKNOWN_TYPE, op, stem=stems[stem])
+                derived.name = name
+                op.bindings += (derived,)
+                self.scopes.resolve(name, derived, op.offset)
 
 
-def _is_known_table(frame: Frame) -> bool:
-    return frame.region.op is not None and frame.region.op.definition.is_symbol_table
+def _repeats(mention: Mention, earlier: Mention) -> bool:
+    """Whether it names what `earlier` introduced, and not an argument of a later region."""
+    return earlier.regions_before == mention.regions_before or not (mention.is_assigned or mention.is_typed)
 
 
 def _homes(frame: Frame) -> dict[str, str | None]:
@@ -160,17 +159,3 @@ def _homes(frame: Frame) -> dict[str, str | None]:
                 dict.fromkeys(names if isinstance(entry, Label) else names[: len(entry.result_groups)], block)
             )
     return frame.homes
-
-
-def _variant(doubts: Doubts, holes: tuple[Hole, ...]) -> CarriedText:
-    """The template's carried text with each mention's hole as given. A location stays only after a binding."""
-    if holes not in doubts.variants:
-        remaining, last = iter(holes), Hole.OPERAND
-        parts: list[str | Hole] = []
-        for part in doubts.carried.parts:
-            if part is Hole.OPERAND:
-                part = last = next(remaining)
-            if part is not Hole.LOCATION or last is not Hole.OPERAND:
-                parts.append(part)
-        doubts.variants[holes] = CarriedText(doubts.carried.name, tuple(parts))
-    return doubts.variants[holes]

@@ -36,7 +36,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 @cache
-def _definitions(text: str) -> dict[str, str]:
+def definitions_in(text: str) -> dict[str, str]:
     """Each rule and terminal by name, and under "" Lark's own statements."""
     found, name = {"": ""}, ""
     for line in text.splitlines():
@@ -52,7 +52,7 @@ def _definitions(text: str) -> dict[str, str]:
 
 def needed_by(rules: str, *grammars: str) -> str:
     """The part of `grammars` that `rules` reach. A later grammar's rule hides an earlier one's of the same name."""
-    sources = [_definitions(text) for text in reversed(grammars)]
+    sources = [definitions_in(text) for text in reversed(grammars)]
     texts, seen = [rules], set()
     for text in texts:
         for name in compiled(r"\w+").findall(text):

@@ -27,7 +27,9 @@ def _is_type(value: Interned) -> bool:
 class Aliases:
     """Builtin aliases are numbered afresh. Those of other dialects keep the names that the input gave them."""
 
-    def __init__(self, root: Operation, *, generic: bool, debug_info: bool) -> None:
+    def __init__(self, root: Operation, *, generic: bool, debug_info: bool, local: bool) -> None:
+        """With `local`, only the aliases that kept text cannot do without."""
+        self._local = local
         self._generic = generic
         self._debug_info = debug_info
         self._given = root.source.alias_names if root.source else {}
@@ -141,6 +143,8 @@ class Aliases:
         return depths[value]
 
     def _name(self, value: Interned) -> str | None:
+        if self._local and not (isinstance(value, Aliased) and value.is_needed):
+            return None
         match value:
             case Location():
                 return "loc"

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from pyopt.ir.elements import Resource
 from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned, Speller
+from pyopt.ir.opaque import Aliased
 from pyopt.ir.operations import Operation
 from pyopt.ir.source import LARGE_BLOB
 from pyopt.ir.strings import bare_or_quoted
@@ -44,11 +45,11 @@ class PrintOptions:
 
 
 class AttributePrinter(Speller):
-    def __init__(self, root: Operation, options: PrintOptions, *, use_aliases: bool) -> None:
+    def __init__(self, root: Operation, options: PrintOptions) -> None:
         super().__init__()
         self.root = root
         self.options = options
-        self.use_aliases = use_aliases
+        self.use_aliases = root.block is None
         self.hex_above, self.elide_above = options.hex_above, options.elide_above
         self.packed_i1 = root.source.packed_i1 if root.source else True
         self.llvm_release = (root.source and root.source.llvm_release) or (22 if options.custom else None)
@@ -61,7 +62,7 @@ class AttributePrinter(Speller):
     def aliases(self) -> Aliases:
         """Found by a walk of its own, the first time that something could have one."""
         aliases = self.__dict__["aliases"] = Aliases(
-            self.root, generic=self.options.generic, debug_info=self.options.debug_info
+            self.root, generic=self.options.generic, debug_info=self.options.debug_info, local=self.options.local_scope
         )
         # Spelling the definitions first numbers distinct attributes in the order of the text.
         self._definitions = [(value, f"{name} = {value.spell(self)}\n") for value, name in aliases.names.items()]
@@ -74,9 +75,11 @@ class AttributePrinter(Speller):
         return text
 
     def alias(self, value: Interned) -> str | None:
-        if self.use_aliases and value.flags & MAY_HAVE_ALIAS:
-            return self.aliases.names.get(value)
-        return None
+        if not self.use_aliases or not value.flags & MAY_HAVE_ALIAS:
+            return None
+        if self.options.local_scope and not (isinstance(value, Aliased) and value.is_needed):
+            return None
+        return self.aliases.names.get(value)
 
     def resource(self, resource: Interned, key: str) -> str:
         """Resources that came from different files may share a key."""

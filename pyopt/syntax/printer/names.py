@@ -4,16 +4,35 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from pyopt.ir.blocks import Block, Region
+from pyopt.ir.blocks import EDITS, Block, Region
+from pyopt.ir.carried_text import Hole
+from pyopt.ir.limits import deep_recursion
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import to_bytes
-from pyopt.ir.values import Value
+from pyopt.ir.values import OpResult, Value
 
 _is_clean = re.compile(r"[A-Za-z$._-][\w$.-]*", re.ASCII).fullmatch
 _is_default = re.compile(r"(?:arg)?[0-9]+").fullmatch
+
+
+def names_around(op: Operation, *, generic: bool, keep: bool) -> Names:
+    """The names in the nearest isolated op that is `op` or holds it."""
+    scope = op
+    while not scope.definition.is_isolated and (parent := scope.parent_op):
+        scope = parent
+    home = scope.regions[0] if scope is not op and not keep else None
+    if home and isinstance(home.printed_names, Names) and home.printed_names.is_current(generic):
+        return home.printed_names
+    with deep_recursion():
+        names = Names(scope, generic=generic, keep=keep)
+        if names.ungrouped:
+            names = Names(scope, generic=generic, keep=keep, ungrouped=names.ungrouped)
+    if home:
+        home.printed_names = names
+    return names
 
 
 class Names:
@@ -23,11 +42,16 @@ class Names:
     same count, except in generic form, where no number is used twice.
     """
 
-    def __init__(self, root: Operation, *, generic: bool = False, keep: bool = False) -> None:
+    def __init__(
+        self, root: Operation, *, generic: bool = False, keep: bool = False, ungrouped: Iterable[Operation] = ()
+    ) -> None:
         self.values: dict[Value, str] = defaultdict(lambda: "<<UNKNOWN SSA VALUE>>")
         self.blocks: dict[Block, str] = {}
         self.heads: dict[Operation, str] = {}
         """The result list of each op with several results."""
+        self.ungrouped = set(ungrouped)
+        """The ops whose results each need a name of their own, since a binding, which cannot be `%x#1`, shares it."""
+        self._edits = EDITS.count
         self._generic = generic
         self._keep = keep
         self._number = self._argument = self._conflict = 0
@@ -38,6 +62,9 @@ class Names:
         if root.results:
             self._results(root)
         self._inside(root)
+
+    def is_current(self, generic: bool) -> bool:
+        return self._edits == EDITS.count and self._generic == generic
 
     def _start_past_given_numbers(self, root: Operation) -> None:
         for op in root.walk():
@@ -59,11 +86,22 @@ class Names:
             self._regions(op)
 
     def _bindings(self, op: Operation) -> None:
+        # The names in a declaration may be part of its meaning.
+        is_declaration = not op.regions and op.carried is not None and Hole.SYMBOL in op.carried.parts
         for binding in dict.fromkeys(op.bindings):
             if binding.tied is not None:
-                self.values[binding] = self.values[op.operands[binding.tied]]
-            elif not op.regions:
-                self.values[binding] = f"%{binding.name}"  # A declaration's names may be part of its meaning.
+                operand = op.operands[binding.tied]
+                self.values[binding] = self.values[operand]
+                if isinstance(operand, OpResult) and "#" in self.values[operand]:
+                    self.ungrouped.add(operand.op)
+            elif binding.name is None:
+                continue
+            elif binding.stem is not None:
+                name = self.values[op.bindings[binding.stem]] + binding.name[binding.name.rindex(".") :]
+                self.values[binding] = name
+                self._used[name[1:]] = None
+            elif is_declaration:
+                self.values[binding] = f"%{binding.name}"
             else:
                 self._entry_argument(binding, is_carried=True)
 
@@ -153,6 +191,8 @@ class Names:
         if len(results) == 1:
             self.values[results[0]] = self._name(hints[0] if hints else None)
             return
+        if op in self.ungrouped:
+            hints = [""] * len(results)
         starts = [0, *[i for i, hint in enumerate(hints) if i and hint is not None], len(results)]
         groups = []
         for start, end in pairwise(starts):

@@ -26,7 +26,7 @@ from pyopt.syntax.print_templates import (
     spell_attributes,
 )
 from pyopt.syntax.printer.attribute_printer import AttributePrinter, PrintOptions
-from pyopt.syntax.printer.names import Names
+from pyopt.syntax.printer.names import names_around
 
 _BATCH = 4096
 
@@ -38,16 +38,13 @@ def render(op: Operation, options: PrintOptions | None = None, *, valid: bool = 
     in generic form where it can be, which is safe for any IR.
     """
     options = options or PrintOptions()
-    is_file = op.block is None and not options.local_scope
-    printer = Printer(op, options, is_file=is_file, valid=valid)
+    printer = Printer(op, options, valid=valid)
     with deep_recursion():
         printer.ops(op, op.next)
     out, speller = printer.out, printer.spell
-    if is_file:
+    if op.block is None:
         out.insert(0, speller.alias_definitions(early=True))
         out += (speller.alias_definitions(early=False), speller.metadata())
-    elif op.block is None:
-        out.append(speller.metadata())
     return speller.expand_blobs(_in_batches(out))
 
 
@@ -59,7 +56,7 @@ def _in_batches(pieces: list[str]) -> Iterator[str]:
 def to_text(op: Operation, **options: Any) -> str:
     """The text of `op`. `options` are those of `PrintOptions`. IR that is invalid comes in generic form."""
     try:
-        verify(op)
+        verify(op, symbol_uses=op.block is None)
         valid = True
     except VerifyError:
         valid = False
@@ -70,9 +67,9 @@ def to_text(op: Operation, **options: Any) -> str:
 class Printer:
     """What an op's `printer` function writes with. Methods that return text leave the writing to `write`."""
 
-    def __init__(self, root: Operation, options: PrintOptions, *, is_file: bool, valid: bool) -> None:
+    def __init__(self, root: Operation, options: PrintOptions, *, valid: bool) -> None:
         self.options = options
-        self.spell = AttributePrinter(root, options, use_aliases=is_file)
+        self.spell = AttributePrinter(root, options)
         """Call it for the text of a type or attribute."""
         self.out: list[str] = []
         self.write = self.out.append
@@ -81,11 +78,7 @@ class Printer:
         self._generic = options.generic or not valid
         self._default_dialect = "builtin"
         self._templates: dict[str, dict[Hashable, PrintTemplate | None]] = {}
-        scope = root
-        while not scope.definition.is_isolated and (parent := scope.parent_op):
-            scope = parent
-        with deep_recursion():
-            self._names = Names(scope, generic=self._generic, keep=options.keep_names)
+        self._names = names_around(root, generic=self._generic, keep=options.keep_names)
 
     # For the printers of irregular ops
 
@@ -252,7 +245,8 @@ class Printer:
                 self.write(", ".join(map(self.argument, region.entry.arguments)))
             else:
                 terminator = is_generic or _says_more(op, region)
-                self.region(region, entry_arguments=form == "r", empty_block=is_generic, terminator=terminator)
+                labelled = is_generic or (op.carried is not None and any(block.name for block in region.blocks[:1]))
+                self.region(region, entry_arguments=form == "r", empty_block=labelled, terminator=terminator)
 
 
 def _says_more(op: Operation, region: Region) -> bool:

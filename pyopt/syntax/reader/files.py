@@ -16,8 +16,10 @@ from pyopt.ir.strings import from_bytes
 from pyopt.ir.types import Type
 from pyopt.syntax.attributes.file_scope import FileScope, current_file
 from pyopt.syntax.attributes.scanner import Scanner
+from pyopt.syntax.carried.spellings import read_types_alike
 from pyopt.syntax.reader.ir_builder import IRBuilder
-from pyopt.syntax.reader.statement_parser import StatementParser, carry_hint
+from pyopt.syntax.reader.op_names import carry_hint
+from pyopt.syntax.reader.statement_parser import StatementParser
 
 _NOT_TEXT = {
     from_bytes(b"ML\xefR"): "this is MLIR bytecode, which must be read as bytes and not as text",
@@ -84,15 +86,18 @@ def read(
     Without `implicit_module` there must be exactly one top-level op, which is the root.
     """
     scope = FileScope(source, frozenset(carry_dialects) - {"builtin"})
-    scanner = Scanner(scope)
     for signature, cause in _NOT_TEXT.items():
         if source.text.startswith(signature):
-            scanner.fail(cause, 0)
-    module = new_module(source)
-    with reading(scope):
-        statements = StatementParser(scanner, memo=memo, allow_unregistered=allow_unregistered).file()
-        IRBuilder(scanner).fill(module, statements)
-    return root_of(module, verify=verify, implicit_module=implicit_module)
+            Scanner(scope).fail(cause, 0)
+
+    def read_module(scope: FileScope) -> Operation:
+        scanner, module = Scanner(scope), new_module(source)
+        with reading(scope):
+            statements = StatementParser(scanner, memo=memo, allow_unregistered=allow_unregistered).file()
+            IRBuilder(scanner).fill(module, statements)
+        return module
+
+    return root_of(read_types_alike(scope, read_module), verify=verify, implicit_module=implicit_module)
 
 
 def new_module(source: Source) -> Operation:

@@ -13,30 +13,19 @@ from pyopt.ir.operations import Operation, clone_region
 from pyopt.ir.types import Type
 from pyopt.ir.values import Argument, OpResult, Value
 from pyopt.syntax.attributes.scanner import Scanner
-from pyopt.syntax.op_templates import Label, LaterLocation, OpTemplate, Parameter, RegionTemplate, naming_problem
-from pyopt.syntax.reader.scopes import ValueScopes
-from pyopt.syntax.reader.statement_parser import Statements
+from pyopt.syntax.op_templates import (
+    Label,
+    LaterLocation,
+    OpTemplate,
+    Parameter,
+    RegionTemplate,
+    Statements,
+    naming_problem,
+)
+from pyopt.syntax.scopes import Frame, ValueScopes
 
 if TYPE_CHECKING:
     from pyopt.syntax.carried.scopes import CarriedScopes
-
-
-class Frame:
-    """A region being assembled."""
-
-    __slots__ = ("homes", "labels", "region", "statements", "symbol_candidates", "template")
-
-    def __init__(self, region: Region, statements: Statements, template: OpTemplate | None) -> None:
-        self.region = region
-        self.statements = statements
-        self.template = template
-        """That of the op that holds the region."""
-        self.labels: dict[str, tuple[Block, int]] = {}
-        """Each block that has been named, and the offset of the first statement to name it."""
-        self.symbol_candidates: list[tuple[Operation, bool]] = []
-        """Each carried op that may define a symbol, and whether it surely does."""
-        self.homes: dict[str, str | None] | None = None
-        """The label of the block that defines each value, worked out only if a carried op asks."""
 
 
 class IRBuilder:
@@ -52,7 +41,7 @@ class IRBuilder:
         if self._carried is None:
             from pyopt.syntax.carried.scopes import CarriedScopes  # Many files have no carried op.
 
-            self._carried = CarriedScopes(self)
+            self._carried = CarriedScopes(self.scopes, self.frames)
         return self._carried
 
     def fill(self, module: Operation, statements: Statements) -> None:
@@ -116,11 +105,14 @@ class IRBuilder:
                 location,
             )
             op.carried = template.carried
-            op.block, last, block.last = block, block.last, op
+            last = block.last
             if last is None:
                 block.first = op
             else:
-                op.prev, last.next = last, op
+                last.next = op
+            op.prev = last
+            op.block = block
+            block.last = op
             if template.result_groups:
                 name = names[0]
                 if name in visible or name in awaited or "#" in name:
@@ -134,8 +126,8 @@ class IRBuilder:
         for label, (target, offset) in frame.labels.items():
             if target.region is None:
                 self.scanner.fail("reference to an undefined block", self.source.text.find(label, offset))
-        if frame.symbol_candidates:
-            self.carried.settle_symbols(frame)
+        if frame.symbol_candidates or frame.ties:
+            self.carried.leave(frame)
 
     def _operands(self, template: OpTemplate, names: list[str], offset: int) -> tuple[Value, ...]:
         use, types = self.scopes.use, template.operand_types
@@ -168,10 +160,14 @@ class IRBuilder:
         if template.regions:
             op.set_regions([Region() for _ in template.regions] if len(template.regions) > 1 else (Region(),))
         if template.carried is not None:
-            self.carried.complete(op, template, names, bodies)
+            self._carried_parts(op, template, names, bodies)
         else:
             for index, region in enumerate(op.regions):
-                self.region(op, region, template, template.regions[index], names, bodies)
+                if template.regions[index].own_names:
+                    with self.scopes.apart():
+                        self._region(op, region, template, template.regions[index], names, bodies)
+                else:
+                    self._region(op, region, template, template.regions[index], names, bodies)
         if template.late_results:
             op.results = tuple([OpResult(type_, op, index) for index, type_ in enumerate(template.late_results(op))])
             if problem := naming_problem(sum(template.result_groups), len(op.results)):
@@ -180,7 +176,27 @@ class IRBuilder:
             template.finish(op)
         return op
 
-    def region(
+    def _carried_parts(
+        self, op: Operation, template: OpTemplate, names: list[str], bodies: Sequence[Statements]
+    ) -> None:
+        """Each binding is in scope from where the text introduces it to the end of the op."""
+        scopes, introduced = self.scopes, self.carried.begin(op, template, names, bodies)
+        mark = len(scopes.defined)
+        for index in range(len(op.regions) + 1):
+            for mention, binding in introduced.get(index, ()):
+                if mention.slot is not None:
+                    self._name_argument(binding, names[mention.slot], mention.location, op.offset)
+                elif mention.location is not None:
+                    binding.origin = self.location(mention.location, op.offset)
+            if index < len(op.regions):
+                scopes.carried.append(op.regions[index])
+                self._region(op, op.regions[index], template, template.regions[index], names, bodies)
+                scopes.carried.pop()
+        scopes.leave(mark)
+        if introduced:
+            self.carried.finish(op)
+
+    def _region(
         self,
         op: Operation,
         region: Region,
@@ -209,7 +225,7 @@ class IRBuilder:
             raise ParseError(f"custom op '{op.name}' {region_template.if_empty}", op)
         if region_template.implicit_terminator:
             last = region.blocks[-1].last
-            if last is None or not last.definition.is_terminator:
+            if last is None or not (last.definition.is_terminator or last.name == op.definition.implicit_terminator):
                 _terminate(op, region.blocks[-1], ())
         if len(self.scopes.defined) > mark:
             self.scopes.leave(mark)
@@ -227,9 +243,9 @@ class IRBuilder:
         for parameter in parameters:
             argument = block.add_argument(parameter.type)
             if parameter.slot is not None:
-                self.name_argument(argument, names[parameter.slot.index], parameter.location, offset)
+                self._name_argument(argument, names[parameter.slot.index], parameter.location, offset)
 
-    def name_argument(
+    def _name_argument(
         self, argument: Argument, name: str, location: Location | LaterLocation | None, offset: int
     ) -> None:
         argument.origin = (self.source, offset, name)

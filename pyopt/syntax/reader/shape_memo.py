@@ -34,6 +34,7 @@ class Opening:
     def __init__(self, inside: Memo, is_carried: bool) -> None:
         self.inside = inside
         self.is_carried = is_carried
+        self.is_wary = False
 
 
 Entry = OpTemplate | Label | Opening

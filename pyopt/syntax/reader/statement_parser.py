@@ -5,31 +5,25 @@ A statement is looked up in the memo a line at a time. On a miss it goes to Lark
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 from pyopt.definitions.ops import OpDef
-from pyopt.definitions.registry import find_dialect, lookup
-from pyopt.ir.diagnostics import Diagnostic, Malformed, Misfit, ParseError, did_you_mean
+from pyopt.ir.diagnostics import Diagnostic, Malformed, Misfit, ParseError
 from pyopt.ir.limits import MAX_REGION_DEPTH, MAX_RESULTS
-from pyopt.ir.locations import Location
 from pyopt.syntax.attributes.numbers import read_integer
-from pyopt.syntax.attributes.scanner import SPACE, Scanner, skip_space
+from pyopt.syntax.attributes.scanner import Scanner, skip_space
 from pyopt.syntax.carried import boundaries
 from pyopt.syntax.carried.boundaries import IN_CARRIED
 from pyopt.syntax.formats.op_tables import START
-from pyopt.syntax.lalr.tables import compiled
-from pyopt.syntax.op_templates import Label, LaterLocation, OpTemplate, Slot, naming_problem
+from pyopt.syntax.op_templates import Label, OpTemplate, Slot, Statement, Statements, naming_problem
 from pyopt.syntax.reader import op_grammars
 from pyopt.syntax.reader.metadata import read_alias, read_metadata
+from pyopt.syntax.reader.op_names import carry_hint, custom_definition
 from pyopt.syntax.reader.shape_memo import MAX_LINE, Entry, Memo, Opening, split_values
 
-Statement = tuple[OpTemplate | Label, list[str], int, Sequence[Any], Location | LaterLocation | None]
-"""A template, its value names, its offset in the text, the `Statements` of each region, and its trailing location."""
-Statements = list[Statement]
-
 _SAMPLE = 1 << 20
+_MOST_REGIONS = 8
+"""An op with more is not looked up, since its shape grows with each."""
 
 
 class _Unfinished:
@@ -80,7 +74,11 @@ class StatementParser:
             if end > 0 and text[end - 1] != "{" and not (skips_locations and text[end - 1] == ")"):
                 pieces = split_values(text[position:end])
                 entry = memo.entries.get("\n".join(pieces[::2]))
-                if entry is not None and (following := next_statement(text, end)):
+                if (
+                    entry is not None
+                    and (following := next_statement(text, end))
+                    and (not entry.is_wary or self._surely_ends(entry, position, following.end()))
+                ):
                     statements.append((entry, pieces[1::2], position, (), None))  # type: ignore[arg-type]
                     position = following.end()
                     continue
@@ -100,7 +98,7 @@ class StatementParser:
         names: list[str] = []
         regions: dict[int, tuple[int, Statements]] = {}
         bodies: list[Statements] = []
-        while self.use_memo and (end := self._line_end(position)) > 0:
+        while self.use_memo and len(bodies) <= _MOST_REGIONS and (end := self._line_end(position)) > 0:
             pieces = split_values(text[position:end])
             shape += "\n".join(pieces[::2])
             names += pieces[1::2]
@@ -118,12 +116,17 @@ class StatementParser:
             if following is None and type(entry) is not Label:
                 scanner.advance_to(end)
                 location, following = scanner.location(), memo.next_statement(text, scanner.position)
-            if following is None:
+            if following is None or (location is None and not self._surely_ends(entry, start, following.end())):
                 break
             scanner.position = following.end()
             return entry, names, start, bodies, location  # type: ignore[return-value]
         scanner.position = start
         return self._parse(memo, regions)
+
+    def _surely_ends(self, entry: Entry, start: int, following: int) -> bool:
+        if not isinstance(entry, OpTemplate) or not entry.is_wary:
+            return True
+        return boundaries.surely_ends(self.text, start, following, ends_open=entry.ends_open)
 
     def _line_end(self, position: int) -> int:
         """Where the line's shape ends, which is before any trailing location or label's comment. -1 if too long."""
@@ -180,7 +183,7 @@ class StatementParser:
         else:
             entry = self._operation(memo)
         self.current = outer
-        if self.use_memo:
+        if self.use_memo and len(current.bodies) <= _MOST_REGIONS and (isinstance(entry, Label) or entry.is_reusable):
             self._remember(memo, entry, current, start, scanner.previous_end)
         location = None if isinstance(entry, Label) else scanner.location()
         return entry, current.names, start, current.bodies, location
@@ -221,12 +224,13 @@ class StatementParser:
             scanner.fail(mismatch, start)
         template.result_groups = groups
         is_simple = not (template.regions or template.successors or template.may_bind or template.may_define)
-        template.is_plain = is_simple and template.finish is None and groups in ((), (1,))
+        is_simple = is_simple and template.finish is None
+        template.is_plain = is_simple and (groups == (1,) or not (groups or template.is_wary))
         return template
 
     def _template(self, name: str, memo: Memo, result_count: int, start: int) -> OpTemplate:
         is_generic = name[0] == '"'
-        definition = op_grammars.generic_definition(name) if is_generic else _custom_definition(name, memo.dialect)
+        definition = op_grammars.generic_definition(name) if is_generic else custom_definition(name, memo.dialect)
         self._check_registered(definition)
         dialect, source = definition.dialect, self.scanner.source
         if dialect and dialect.keeps_generic:
@@ -271,7 +275,7 @@ class StatementParser:
         name_end, names = scanner.previous_end, len(current.names)
         try:
             template = self._custom(definition)
-            if not self._statement_ends(memo):
+            if not boundaries.ends_defined_op(self.text, scanner.previous_end, memo.dialect == IN_CARRIED):
                 scanner.fail("expected the end of the op", kind=Misfit)
             return template
         except Misfit as misfit:
@@ -289,19 +293,13 @@ class StatementParser:
                 error.diagnostic.hint = carry_hint(definition)
             raise
 
-    def _statement_ends(self, memo: Memo) -> bool:
-        """A word on a new line is taken for an op, even a misspelt one, unless it is given a value."""
-        text, end = self.text, self.scanner.previous_end
-        what_follows = compiled(rf"{SPACE}loc\s*+\(|[ \t]*+\n\s*+\w++(?!\s*+[=,])").match
-        return bool(memo.next_statement(text, end) or what_follows(text, end))
-
     def _carried(self, definition: OpDef, name: str, memo: Memo, result_count: int, start: int) -> OpTemplate:
         from pyopt.syntax.carried.op_reader import CarriedReader  # Many files have no carried op.
+        from pyopt.syntax.reader.trials import Trials
 
         self.current.opening = Opening(self.memo_for(IN_CARRIED), is_carried=True)
-        indent = start - self.text.rfind("\n", max(start - MAX_LINE, 0), start) - 1
-        reader = CarriedReader(self.scanner, memo.dialect == IN_CARRIED, self._read_region)
-        return reader.read(definition, name, result_count, indent)
+        reader = CarriedReader(self.scanner, Trials(self.scanner, memo.dialect), start, self._read_region)
+        return reader.read(definition, name, result_count)
 
     def _check_registered(self, definition: OpDef) -> None:
         if not self.allow_unregistered and definition.dialect is None:
@@ -309,31 +307,3 @@ class StatementParser:
                 f"operation '{definition.name}' being parsed with an unregistered dialect. "
                 "If this is intended, please use -allow-unregistered-dialect"
             )
-
-
-def carry_hint(definition: OpDef) -> str | None:
-    dialect = definition.dialect
-    if dialect is None or dialect.name == "builtin" or not definition.defined:
-        return None
-    return f"if this is valid in your release, --carry-dialects={dialect.name} turns pyopt's definitions of it off"
-
-
-def _custom_definition(name: str, default_dialect: str) -> OpDef:
-    """The op that a bare name stands for."""
-    if name in ("func", "builtin.func") and default_dialect != IN_CARRIED and (func := find_dialect("func")):
-        return func.old_spellings.get(name) or lookup(name)
-    if "." in name:
-        definition = lookup(name)
-        if not definition.known and definition.dialect and definition.dialect.complete:
-            raise Malformed(f"custom op '{name}' is unknown{op_grammars.suggestion(definition)}")
-        return definition
-    # Until 2022 `return` and `call` needed no prefix anywhere, but a carried op may have a `return` of its own.
-    prefixes = ["builtin"] if default_dialect == IN_CARRIED else [default_dialect, "builtin", "func"]
-    known: list[str] = []
-    for dialect in filter(None, map(find_dialect, prefixes)):
-        if found := dialect.ops.get(f"{dialect.name}.{name}"):
-            return found
-        known += [op.partition(".")[2] for op in dialect.ops]
-    if default_dialect == IN_CARRIED:
-        return lookup(name)
-    raise Malformed(f"custom op '{name}' is unknown{did_you_mean(name, known)}")

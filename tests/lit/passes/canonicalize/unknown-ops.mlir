@@ -49,10 +49,10 @@ func.func @described_as_pure(%x: tensor<2xf32>) -> tensor<2xf32> {
   return %sum : tensor<2xf32>
 }
 // CHECK-LABEL: func.func @described_as_pure(%arg0: tensor<2xf32>) -> tensor<2xf32> {
-// CHECK-NEXT:    %a = stablehlo.negate %arg0 : tensor<2xf32>
-// CHECK-NEXT:    %c = stablehlo.custom_call @log(%a) : (tensor<2xf32>) -> tensor<2xf32>
-// CHECK-NEXT:    %sum = stablehlo.add %a, %a : tensor<2xf32>
-// CHECK-NEXT:    return %sum : tensor<2xf32>
+// CHECK-NEXT:    %0 = stablehlo.negate %arg0 : tensor<2xf32>
+// CHECK-NEXT:    %1 = stablehlo.custom_call @log(%0) : (tensor<2xf32>) -> tensor<2xf32>
+// CHECK-NEXT:    %2 = stablehlo.add %0, %0 : tensor<2xf32>
+// CHECK-NEXT:    return %2 : tensor<2xf32>
 // CHECK-NEXT:  }
 
 // -----

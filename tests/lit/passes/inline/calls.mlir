@@ -94,29 +94,31 @@ func.func private @marked() attributes {no_inline} {
 
 // -----
 
-// An unknown op may depend on the op around it, so it moves only from one function body to another.
+// An unknown op may belong to its function, so that function stays. One that holds none is inlined into any op.
 func.func @unknown_ops(%p: i1) {
   call @log(%p) : (i1) -> ()
-  acme.launch {
-    func.call @log(%p) : (i1) -> ()
-  }
   return
+}
+acme.kernel @k(%p: i1) {
+  func.call @check(%p) : (i1) -> ()
 }
 func.func private @log(%p: i1) {
   acme.log %p : i1
   return
 }
+func.func private @check(%p: i1) {
+  cf.assert %p, "no"
+  return
+}
 // CHECK-LABEL: func.func @unknown_ops(%arg0: i1) {
-// CHECK-NEXT:    acme.log %arg0 : i1
-// CHECK-NEXT:    acme.launch {
-// CHECK-NEXT:      func.call @log(%arg0) : (i1) -> ()
-// CHECK-NEXT:    }
+// CHECK-NEXT:    call @log(%arg0) : (i1) -> ()
 // CHECK-NEXT:    return
+// CHECK-NEXT:  }
+// CHECK-NEXT:  acme.kernel @k(%p: i1) {
+// CHECK-NEXT:    cf.assert %p, "no"
 // CHECK-NEXT:  }
 // CHECK-NEXT:  func.func private @log(%arg0: i1) {
-// CHECK-NEXT:    acme.log %arg0 : i1
-// CHECK-NEXT:    return
-// CHECK-NEXT:  }
+// CHECK-NOT:   @check
 
 // -----
 

@@ -1,4 +1,4 @@
-// RUN: pyopt %s --split-input-file --verify-diagnostics --inline=max-growth=3
+// RUN: pyopt %s --split-input-file --verify-diagnostics --inline='max-growth=3 allow-unknown-ops'
 // Copying stops at the cap, with a remark.
 
 func.func @main() {

@@ -1,14 +1,43 @@
-"""Resolves value names while IR is assembled: scopes, uses before definitions, and shadowing."""
+"""Resolves value names while IR is built: scopes, uses before definitions, and shadowing."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
-from pyopt.ir.blocks import Region
+from pyopt.ir.blocks import Block, Region
 from pyopt.ir.diagnostics import Diagnostic, ParseError
+from pyopt.ir.operations import Operation
 from pyopt.ir.source import Source
 from pyopt.ir.types import UNKNOWN_TYPE, Type
 from pyopt.ir.values import Binding, OpResult, Value
+from pyopt.syntax.op_templates import OpTemplate, Statements
+
+
+class Frame:
+    """A region while its statements are made into IR."""
+
+    __slots__ = ("homes", "labels", "region", "statements", "symbol_candidates", "template", "ties")
+
+    def __init__(self, region: Region, statements: Statements, template: OpTemplate | None) -> None:
+        self.region = region
+        self.statements = statements
+        self.template = template
+        """That of the op that holds the region."""
+        self.labels: dict[str, tuple[Block, int]] = {}
+        """Each block that has been named, and the offset of the first statement to name it."""
+        self.symbol_candidates: list[tuple[Operation, bool]] = []
+        """Each carried op that may define a symbol, and whether it surely does."""
+        self.ties: list[tuple[Operation, Block]] = []
+        """Each carried op inside that has a tied binding, and the block of this region that it is in."""
+        self.homes: dict[str, str | None] | None = None
+        """The label of the block that defines each value, worked out only if a carried op asks."""
+
+    @property
+    def op(self) -> Operation:
+        assert self.region.op is not None
+        return self.region.op
 
 
 class ValueScopes:
@@ -20,7 +49,7 @@ class ValueScopes:
         self.awaited: dict[str, tuple[Value, int]] = {}
         """For each name used before its definition, a stand-in and the offset of the first user."""
         self.carried: list[Region] = []
-        """The regions of carried ops being assembled, outermost first. Any may be isolated from above."""
+        """The regions of carried ops being built, outermost first. Any may be isolated from above."""
         self._shadowed: dict[int, Value] = {}
         """By position in `defined`."""
 
@@ -65,7 +94,7 @@ class ValueScopes:
         if name in self.visible:
             self._shadow(name, value, offset)
         if name in self.awaited and not isinstance(value, Binding):
-            self._resolve(name, value, offset)
+            self.resolve(name, value, offset)
         self.visible[name] = value
         self.defined.append(name)
 
@@ -86,7 +115,8 @@ class ValueScopes:
                 self.fail(message, offset, name, "the outer one is defined here", outer)
         self._shadowed[len(self.defined)] = outer
 
-    def _resolve(self, name: str, value: Value, offset: int) -> None:
+    def resolve(self, name: str, value: Value, offset: int) -> None:
+        """Give the uses that await `name` their value."""
         stand_in = self.awaited[name][0]
         if value.type is UNKNOWN_TYPE:
             value.type = stand_in.type
@@ -109,6 +139,15 @@ class ValueScopes:
             for name in defined[mark:]:
                 del visible[name]
         del defined[mark:]
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """Hide all names for a while."""
+        outer = self.visible, self.defined, self.awaited, self._shadowed
+        self.visible, self.defined, self.awaited, self._shadowed = {}, [], {}, {}
+        yield
+        self.finish()
+        self.visible, self.defined, self.awaited, self._shadowed = outer
 
     def finish(self) -> None:
         for name, (_, offset) in self.awaited.items():
