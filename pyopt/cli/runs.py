@@ -22,7 +22,14 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.types import MemRefType, ShapedType, TensorType, TupleType, Type, element_type
 from pyopt.running.arrays import convert, element_of
 from pyopt.running.errors import RunError, Stop
-from pyopt.running.functions import argument_types, check_count, entry_points, execute, is_numeric, result_types
+from pyopt.running.functions import (
+    argument_types,
+    check_count,
+    entry_points,
+    execute_strictly,
+    is_numeric,
+    result_types,
+)
 from pyopt.running.interpreter import Machine
 from pyopt.running.state import Limits
 from pyopt.running.values import to_attribute
@@ -50,7 +57,7 @@ def run_entry(root: Operation, flags: Flags) -> list[str]:
         if flags["outputs"]:
             check_count(function, len(flags["outputs"]), "result")
         machine = Machine(_limits(flags))
-        results, _ = execute(machine, function, _arguments(function, flags, machine))
+        results, _ = execute_strictly(machine, function, _arguments(function, flags, machine))
         speller = Speller()
         speller.hex_above, speller.elide_above = None, flags["mlir_elide_elementsattrs_if_larger"]
         with ExitStack() as files, np.errstate(all="ignore"):

@@ -15,8 +15,9 @@ import ml_dtypes
 import numpy as np
 
 from pyopt.ir.floats import FORMATS
+from pyopt.ir.operations import Operation
 from pyopt.ir.types import F32, F64, I1, ComplexType, FloatType, IndexType, IntegerType, Type
-from pyopt.running.errors import Unsupported
+from pyopt.running.errors import RunError, Undefined, Unsupported
 from pyopt.running.exact_floats import ExactFloat
 from pyopt.running.state import current, reserve
 
@@ -39,7 +40,7 @@ def dtype_of(element: Type) -> Dtype:
         return np.dtype(f"{prefix}int{size}") if size else _OBJECT
     if isinstance(element, FloatType):
         name = _FLOATS.get(element.name) or f"float{element.name[1]}_{element.name[2:].lower()}"
-        return np.dtype(name) if element.width <= 8 or element.name in _FLOATS else _OBJECT
+        return np.dtype(getattr(ml_dtypes, name, name if element.name in _FLOATS else object))
     if isinstance(element, ComplexType) and element.element in _COMPLEX:
         return np.dtype(_COMPLEX[element.element])
     raise Unsupported(f"pyopt does not compute with elements of type '{element}'")
@@ -85,6 +86,11 @@ def each(function: Callable[..., Any], *operands: Any) -> Array:
     return np.asarray(np.frompyfunc(function, len(operands), 1)(*operands), dtype=object)
 
 
+def each_float(function: Callable[[float], float], array: Array) -> Array:
+    """Apply a function of `math` that NumPy lacks."""
+    return np.fromiter(map(function, array.ravel().tolist()), np.float64, array.size).reshape(array.shape)
+
+
 # Splats
 
 
@@ -114,6 +120,19 @@ def unspecified(shape: Sequence[int], element: Type) -> Array:
     return splat(current().filler(), reserve(shape), element)
 
 
+def left_open(result: Any, where: Any, usual: Any, fault: tuple[Operation, str] | None = None) -> Any:
+    """`result`, but `usual` where each implementation may choose. Those elements are as `unspecified` ones.
+
+    With a `fault`, it is an error at that op if the results of the run depend on them.
+    """
+    if not where.any():
+        return result
+    run = current()
+    if fault and run.suspicion is None:
+        run.suspicion = RunError.at(fault[0], Undefined(fault[1]))
+    return np.where(where, np.asarray(run.filler() or usual).astype(result.dtype), result)
+
+
 # Conversions
 
 
@@ -126,10 +145,10 @@ def convert(value: Any, element: Type) -> Array:
 
 
 def _convert(array: Array, element: Any, dtype: Dtype) -> Array:
-    if dtype.kind == "b":
-        return np.asarray(array != 0)
     if array.dtype.kind == "c" and dtype.kind != "c":
         array = array.real
+    if dtype.kind == "b":
+        return np.asarray(array != 0)
     if isinstance(element, IntegerType | IndexType):
         return _to_integers(array, element, dtype)
     if isinstance(element, FloatType) and _OBJECT in (array.dtype, dtype):
@@ -207,7 +226,7 @@ def _extreme(a: Any, b: Any, largest: bool) -> Any:
     if a.dtype == _OBJECT and a.size and type(a.flat[0]) is ExactFloat:
         return each(lambda x, y: x.extreme(y, largest=largest), a, b)
     chosen = np.maximum(a, b) if largest else np.minimum(a, b)
-    if a.dtype.kind in "biuO" or not (ties := a == b).any():
+    if a.dtype.kind in "biucO" or not (ties := a == b).any():
         return chosen
     return np.where(ties, np.where(np.signbit(a) == largest, b, a), chosen)[()]
 

@@ -14,12 +14,13 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import symbol_name, visibility
 from pyopt.ir.types import ComplexType, FloatType, MemRefType, ShapedType, TensorType, TupleType, Type, element_type
 from pyopt.running.arrays import Array, convert, dtype_of, element_of, is_odd
+from pyopt.running.comparing import are_equal
 from pyopt.running.errors import Poisoned, PoisonUsed, RunError, Stop, Unsupported
 from pyopt.running.interpreter import Machine
 from pyopt.running.meanings import INITIALIZER
 from pyopt.running.memrefs import MemRef
 from pyopt.running.scalars import is_integer
-from pyopt.running.state import Limits, reserve
+from pyopt.running.state import OTHER_FILL, Limits, reserve
 from pyopt.running.steps import FAULTS, as_stop
 from pyopt.running.values import from_attribute, has_shape, holder
 
@@ -177,6 +178,21 @@ def execute(machine: Machine, function: Operation, given: Sequence[Any]) -> tupl
         raise RunError.at(function, as_stop(fault)) from fault
 
 
+def execute_strictly(machine: Machine, function: Operation, given: Sequence[Any]) -> tuple[list[Any], list[Any]]:
+    """As `execute`, but a result must not depend on an element that is undefined, as a quotient by zero is."""
+    results, arguments = execute(machine, function, given)
+    if machine.suspicion and not _are_same(results, execute(Machine(machine.limits, OTHER_FILL), function, given)[0]):
+        raise machine.suspicion
+    return results, arguments
+
+
+def _are_same(a: Any, b: Any) -> bool:
+    if isinstance(a, list | tuple):
+        return all(map(_are_same, a, b))
+    a, b = np.asarray(a), np.asarray(b)
+    return a.shape == b.shape and bool(are_equal(a, b).all())
+
+
 def _settled(value: Any) -> Any:
     if type(value) is Poisoned:
         value.look()
@@ -190,7 +206,7 @@ def run(op: Operation, *arguments: Any, function: str | None = None, limits: Lim
     """
     results: list[Any] = []
     for entry in entry_points(op, function):
-        results, values = execute(Machine(limits), entry, arguments)
+        results, values = execute_strictly(Machine(limits), entry, arguments)
         for given, value in zip(arguments, values, strict=True):
             is_kept = type(value) is MemRef and not value.allocation.is_freed
             if is_kept and isinstance(given, np.ndarray) and given.flags.writeable:

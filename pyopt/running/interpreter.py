@@ -31,12 +31,10 @@ _NOTED_CALLS = 8
 
 
 class Machine(Run):
-    """One run. What the program leaves unspecified is filled with `fill`, unless that is None."""
+    """A run that has functions and frames."""
 
     def __init__(self, limits: Limits | None = None, fill: int | None = 0) -> None:
-        super().__init__(limits or Limits())
-        self.fill = fill
-        self.has_filled = False
+        super().__init__(limits or Limits(), fill)
         self.frame: Frame = {}
         """The values of the function that is running."""
         self.depth = 0
@@ -51,10 +49,6 @@ class Machine(Run):
         finally:
             CURRENT.reset(token)
 
-    def filler(self) -> int:
-        self.has_filled = True
-        return super().filler() if self.fill is None else self.fill
-
     def body_of(self, function: Operation) -> Body:
         if function not in self._bodies:
             if function.carried is not None:
@@ -65,6 +59,7 @@ class Machine(Run):
         return self._bodies[function]
 
     def call(self, function: Operation, arguments: Sequence[Any]) -> list[Any]:
+        self.forbid_folding("a fold calls no function")
         return self.enter(self.body_of(function), *arguments)
 
     def enter(self, body: Body, *arguments: Any) -> list[Any]:

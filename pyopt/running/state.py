@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTables
-from pyopt.running.errors import LimitReached, Undefined, Unsupported
+from pyopt.running.errors import LimitReached, RunError, Undefined, Unsupported
 
 
 class Limits(NamedTuple):
@@ -23,10 +23,14 @@ class Limits(NamedTuple):
 
 
 class Run:
-    """The state of one run. This base serves a fold, which has no functions, globals or unspecified values."""
+    """The state of one run. What the program leaves unspecified is filled with `fill`, which in a fold is None."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, fill: int | None = None) -> None:
         self.limits = limits
+        self.fill = fill
+        self.has_filled = False
+        self.suspicion: RunError | None = None
+        """The error to report if the results turn out to depend on `fill`."""
         self.steps_left = limits.steps
         self.symbols = SymbolTables()
         self.globals: dict[Operation, Any] = {}
@@ -35,14 +39,23 @@ class Run:
     def call(self, function: Operation, arguments: Sequence[Any]) -> list[Any]:
         raise Unsupported("a fold calls no function")
 
+    def forbid_folding(self, reason: str) -> None:
+        """For a result that another implementation need not give. A run goes on, and a fold declines."""
+        if self.fill is None:
+            raise Unsupported(reason)
+
     def filler(self) -> int:
         """The number that stands for contents which the program leaves unspecified."""
-        raise Unsupported("its result is unspecified")
+        self.forbid_folding("its result is unspecified")
+        self.has_filled = True
+        return self.fill or 0
 
     def out_of_steps(self) -> LimitReached:
         return LimitReached(f"does not end within {self.limits.steps} steps; --run-max-steps raises the limit")
 
 
+OTHER_FILL = 77
+"""The `fill` of a second run, which shows what depends on it."""
 CURRENT: ContextVar[Run] = ContextVar("run")
 
 

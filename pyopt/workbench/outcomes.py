@@ -17,10 +17,8 @@ from pyopt.running.errors import RunError
 from pyopt.running.functions import argument_types, execute, is_numeric, result_types
 from pyopt.running.interpreter import Machine
 from pyopt.running.memrefs import MemRef
-from pyopt.running.state import Limits
+from pyopt.running.state import OTHER_FILL, Limits
 from pyopt.running.values import spell_shape
-
-_OTHER_FILL = 77
 
 
 class Seen(NamedTuple):
@@ -41,7 +39,7 @@ def observe(function: Operation, arguments: Sequence[Any], limits: Limits, *, tw
         seen = _observe(machine, function, arguments)
         if not (twice and machine.has_filled):
             return seen
-        other = _observe(Machine(limits, _OTHER_FILL), function, arguments)
+        other = _observe(Machine(limits, OTHER_FILL), function, arguments)
     except RunError as error:
         return error
     with np.errstate(all="ignore"):

@@ -1,0 +1,90 @@
+"""`sort`, which is always stable: by a key if the comparator only compares one, and else by a sorting network."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pyopt.dialects.stablehlo import COMPARE, SORT
+from pyopt.dialects.stablehlo.semantics.elementwise import in_total_order
+from pyopt.ir.blocks import Block
+from pyopt.ir.values import Value
+from pyopt.rewriting.effects import is_pure
+from pyopt.running.arrays import Array, widened
+from pyopt.running.errors import undefined_if
+from pyopt.running.interpreter import Body
+
+
+@SORT.evaluate
+def sort(inputs: Sequence[Array], dimension: int, comparator: Body) -> list[Array]:
+    rows = [np.moveaxis(array, dimension, -1) for array in inputs]
+    order = _order_by_key(comparator, rows)
+    order = _order_by_network(comparator, rows) if order is None else order
+    return [np.moveaxis(np.take_along_axis(row, order, -1), -1, dimension) for row in rows]
+
+
+def top_k(operand: Array, k: int) -> list[Array]:
+    """The greatest elements in the total order, and their indices, of which the lower wins a tie."""
+    undefined_if(not 0 <= k <= operand.shape[-1], f"it cannot take {k} of {operand.shape[-1]} elements")
+    key = widened(operand)
+    order = _stable_order(in_total_order(key) if key.dtype.kind == "f" else key, descending=True)[..., :k]
+    return [np.take_along_axis(operand, order, -1), order]
+
+
+def _stable_order(key: Array, *, descending: bool) -> Array:
+    if not descending:
+        return np.argsort(key, kind="stable")
+    return np.asarray(key.shape[-1] - 1 - np.argsort(key[..., ::-1], kind="stable")[..., ::-1])
+
+
+def _sides(block: Block) -> dict[Value, frozenset[int]]:
+    """Which of the two compared elements each value depends on: 0, 1, both or none."""
+    found: dict[Value, frozenset[int]] = {argument: frozenset([argument.index % 2]) for argument in block.arguments}
+    for op in block:
+        used = frozenset().union(*[found.get(operand, ()) for inner in op.walk() for operand in inner.operands])
+        found.update(dict.fromkeys(op.results, used if is_pure(op) else frozenset([0, 1])))
+    return found
+
+
+def _order_by_key(comparator: Body, rows: Sequence[Array]) -> Array | None:
+    block = comparator.region.blocks[0]
+    compare, sides = block.terminator.operands[0].produced_by(COMPARE), _sides(block)
+    if compare is None or compare["comparison_direction"] not in ("LT", "GT"):
+        return None
+    first, second = (sides.get(operand) for operand in compare.operands)
+    if {first, second} != {frozenset([0]), frozenset([1])}:
+        return None
+    key, other = map(widened, comparator.computing(compare.operands).on_arrays(*[row for row in rows for _ in "ab"]))
+    if compare["compare_type"] == "TOTALORDER" and key.dtype.kind == "f":
+        key, other = in_total_order(key), in_total_order(other)
+    if not np.array_equal(key, other):  # Also if one is NaN.
+        return None
+    return _stable_order(key, descending=(compare["comparison_direction"] == "GT") == (first == frozenset([0])))
+
+
+def _order_by_network(comparator: Body, rows: Sequence[Array]) -> Array:
+    def precedes(a: Sequence[Array], b: Sequence[Array]) -> Array:
+        return comparator.on_arrays(*[array for pair in zip(a, b, strict=True) for array in pair])[0]
+
+    order = np.broadcast_to(np.arange(rows[0].shape[-1]), rows[0].shape).copy()
+    for low, high in _merging_network(order.shape[-1]):
+        first, second = order[..., low], order[..., high]
+        a, b = ([np.take_along_axis(row, places, -1) for row in rows] for places in (first, second))
+        is_before, is_after = precedes(a, b), precedes(b, a)
+        swaps = np.where(is_before == is_after, second < first, is_after)
+        order[..., low], order[..., high] = np.where(swaps, second, first), np.where(swaps, first, second)
+    return order
+
+
+def _merging_network(count: int) -> Iterator[tuple[Array, Array]]:
+    """Batcher's odd-even merge sort: for each stage, the pairs of places to put in order."""
+    run = 1
+    while run < count:
+        gap = run
+        while gap:
+            low = np.arange(gap % run, count - gap)
+            low = low[((low - gap % run) // gap % 2 == 0) & (low // (2 * run) == (low + gap) // (2 * run))]
+            yield low, low + gap
+            gap //= 2
+        run *= 2
