@@ -29,9 +29,10 @@ _ADDED: Final = {
     **dict.fromkeys(["affine.load", "affine.store", "affine.vector_load", "affine.vector_store"], "alignment"),
     **dict.fromkeys(["linalg.batch_matmul", "linalg.batch_reduce_matmul"], "indexing_maps, cast"),
     **dict.fromkeys(["memref.store", "vector.load", "vector.store"], "alignment"),
+    "builtin.module": "dlti",
     "cf.cond_br": "branch_weights",
     "func.call": "arg_attrs res_attrs, no_inline",
-    "func.func": "no_inline",
+    "func.func": "no_inline, dlti",
     "linalg.matmul": "indexing_maps",
     "memref.load": "alignment, invariant",
     "scf.parallel": "unsignedCmp",
@@ -43,8 +44,11 @@ _ADDED: Final = {
     "stablehlo.recv": "source_target_pairs",
     "stablehlo.send": "source_target_pairs",
     "vector.contract": "fastmath",
+    "vector.multi_reduction": "fastmath",
 }
 """The optional properties that ops have gained since LLVM 19 and StableHLO 1.1, in the order of their coming."""
+_APPENDED: Final = ("dlti",)
+"""These were put after the others, and not in the order of names."""
 
 _FUNCTION: Final = "arg_attrs? function_type res_attrs? sym_name sym_visibility?"
 _UNRECORDED: Final = {
@@ -64,6 +68,7 @@ _UNRECORDED: Final = {
     "shape.const_witness": "passing",
     "shape.cstr_require": "msg",
     "shape.function_library": "mapping sym_name sym_visibility?",
+    "util.initializer": "arg_attrs? function_type res_attrs? sym_name? sym_visibility?",
     "vector.compressstore vector.expandload vector.gather vector.scatter": "alignment?",
     "vector.maskedload vector.maskedstore": "alignment?",
     "vector.constant_mask": "mask_dim_sizes",
@@ -83,7 +88,7 @@ _UNRECORDED: Final = {
     "vector.transfer_write": "in_bounds operandSegmentSizes=4 permutation_map",
     "vector.transpose": "permutation",
 }
-"""Ops of MLIR whose properties no record has, and that often come with those that pyopt defines."""
+"""Ops that often come with those that pyopt defines, and the few whose records do not give their layouts."""
 
 
 class Field(NamedTuple):
@@ -127,7 +132,7 @@ def _known_fields(definition: OpDef) -> list[Field] | None:
 
 def _ordered(fields: list[Field], version: int) -> Layout:
     later = {FLAG: 1, SEGMENTS: 2 if version >= wire.NATIVE_SEGMENT_SIZES else 0}
-    return tuple(sorted(fields, key=lambda field: (later.get(field.kind, 0), field.name)))
+    return tuple(sorted(fields, key=lambda field: (later.get(field.kind, 0), field.name in _APPENDED, field.name)))
 
 
 def layouts_of(definition: OpDef, version: int) -> list[Layout]:

@@ -24,7 +24,7 @@ from pyopt.syntax.reader.files import new_module, reading, root_of
 UNREGISTERED: WeakKeyDictionary[Source, set[str]] = WeakKeyDictionary()
 """For each file, the ops with properties that its producer did not know. They are written back as they came."""
 
-_DIALECT_VERSIONS = {"builtin": (1,), "sdy": (0, 0, 2), "stablehlo": (1, 20)}
+_DIALECT_VERSIONS = {"builtin": (1,), "func": (1,), "sdy": (0, 0, 2), "stablehlo": (1, 20)}
 _ARTIFACT = "StableHLO_v"
 _VHLO = "pyopt.dialects._encodings.vhlo_ops"
 
