@@ -43,6 +43,14 @@ def exported_function(export: Operation) -> str | None:
     return stated.root if isinstance(stated, SymbolRefAttr) else symbol_name(export)
 
 
+def exported_op(export: Operation) -> Operation | None:
+    """That function itself."""
+    parent, name = export.parent_op, exported_function(export)
+    siblings = [op for region in parent.regions for op in region.ops()] if parent else []
+    inner = [op for module in siblings if module.name == "builtin.module" for op in module.regions[0].ops()]
+    return next((op for op in inner if symbol_name(op) == name), None)
+
+
 def own_name(op: Operation) -> str | None:
     """As `symbol_name`, but right for an export in custom form too."""
     if op.carried is None or not op.definition.has(Trait.EXPORT):

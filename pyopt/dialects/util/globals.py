@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from pyopt.definitions.constraints import ANY_TYPE, Kind
-from pyopt.definitions.effects import Effect, reads, writes
+from pyopt.definitions.effects import reads, writes
 from pyopt.definitions.properties import ANY_ATTRIBUTE, FLAG, FLAT_SYMBOL, STRING, TYPE_ATTR
 from pyopt.definitions.records import DialectType, parameter
 from pyopt.dialects._shapes import are_compatible
 from pyopt.dialects._ties import read_properties, spell_properties
-from pyopt.dialects.util.functions import FUNC, POLICY, util
+from pyopt.dialects.util.functions import POLICY, util
 from pyopt.ir.attributes import UNIT, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
 from pyopt.ir.diagnostics import Malformed, Unfit
 from pyopt.ir.opaque import OpaqueType
@@ -128,7 +128,7 @@ LOAD = util.define(
     "The value of a global.",
     results={"result": ANY_TYPE},
     properties=_NAMED,
-    effects=[reads()],
+    effects=[reads()],  # Even an immutable one is stored to while the module is initialized.
     syntax=f"{_IMMUTABLE} $global attr-dict `:` type($result)",
 )
 STORE = util.define(
@@ -157,14 +157,6 @@ STORE_INDIRECT = util.define(
 )
 ADDRESS.result_names(lambda op: [f"ptr_{op['global'].root}"])
 LOAD.result_names(lambda op: [op["global"].root])
-
-
-@LOAD.compute_effects
-def load_effects(op: Operation) -> list[Effect]:
-    """An immutable global is still stored to by initializers, and by the private functions that those call."""
-    function = next((outer for outer in op.ancestors() if outer.definition.is_isolated), None)
-    is_initialized = function is not None and function.definition is FUNC and visibility(function) == "public"
-    return [] if op["is_immutable"] and is_initialized else [reads()]
 
 
 def _access(op: Operation) -> tuple[str, Type]:

@@ -1,0 +1,77 @@
+"""What `util` ops do. A pointer is held as the op that defines its global."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from pyopt.dialects.util import functions, globals, hints
+from pyopt.ir.attributes import Attribute, SymbolRefAttr
+from pyopt.ir.opaque import OpaqueAttr
+from pyopt.ir.operations import Operation
+from pyopt.ir.symbols import symbol_name
+from pyopt.ir.types import FloatType, TensorType, Type
+from pyopt.running.arrays import unspecified
+from pyopt.running.errors import Undefined, Unsupported, undefined_if
+from pyopt.running.meanings import INITIALIZER
+from pyopt.running.scalars import as_unsigned, is_integer
+from pyopt.running.state import global_value, resolve, set_global
+from pyopt.running.values import from_attribute, holder
+
+functions.INITIALIZER.evaluate(INITIALIZER)
+
+
+@functions.UNREACHABLE.evaluate
+@functions.SCF_UNREACHABLE.evaluate
+def unreachable(message: str | None) -> None:
+    raise Undefined(f"it is reached: {message}" if message else "it is reached")
+
+
+def _initial_value(definition: Operation) -> Any:
+    """A number starts as zero."""
+    type_: Type = definition["type"]
+    given: Attribute | None = definition["initial_value"]
+    if given is not None and not (isinstance(given, OpaqueAttr) and str(given).startswith("#util.uninitialized")):
+        return from_attribute(given, type_)
+    if given is None and (is_integer(type_) or isinstance(type_, FloatType)):
+        return holder(type_)(0)
+    if isinstance(type_, TensorType) and type_.element_count is not None:
+        return unspecified([size or 0 for size in type_.shape or ()], type_.element)
+    raise Undefined(f"@{symbol_name(definition)} has not been given a value")
+
+
+@globals.ADDRESS.evaluate
+def address(op: Operation, global_: SymbolRefAttr) -> Operation:
+    found = resolve(op, global_)
+    if found.definition is not globals.GLOBAL:
+        raise Unsupported(f"pyopt carries {global_} as text")
+    return found
+
+
+@globals.LOAD_INDIRECT.evaluate
+def load_indirect(global_: Operation) -> Any:
+    return global_value(global_, lambda: _initial_value(global_))
+
+
+globals.STORE_INDIRECT.evaluate(lambda value, global_: set_global(global_, value))
+globals.LOAD.evaluate(lambda op, global_: load_indirect(address(op, global_)))
+globals.STORE.evaluate(lambda value, op, global_: set_global(address(op, global_), value))
+
+hints.BARRIER.evaluate(lambda inputs: list(inputs))
+hints.UNFOLDABLE_CONSTANT.evaluate(lambda value, result: from_attribute(value, result))
+
+
+def _holds(assumption: hints.Assumption, number: int) -> bool:
+    is_within = (assumption.umin or 0) <= number and (assumption.umax is None or number <= assumption.umax)
+    return is_within and number % (assumption.udiv or 1) == 0
+
+
+@hints.ASSUME_INT.evaluate
+def assume(inputs: Sequence[int], assumptions: Sequence[Sequence[hints.Assumption]], values: Any) -> list[int]:
+    """Each column of assumptions is a case, and one of the cases must hold."""
+    numbers = [as_unsigned(int(number), type_.width) for number, type_ in zip(inputs, values, strict=True)]
+    pairs = [(row, number) for row, number in zip(assumptions, numbers, strict=True) if row]
+    cases = range(max([len(row) for row, _ in pairs], default=1))
+    is_met = any(all(_holds(row[case % len(row)], number) for row, number in pairs) for case in cases)
+    undefined_if(not is_met, f"its assumptions do not hold of {', '.join(map(str, numbers))}")
+    return list(inputs)

@@ -69,7 +69,7 @@ util.func public @main(%x: f32) {
 // CHECK-NEXT:    }
 // CHECK-NEXT:  }
 // CHECK-NEXT:  util.func public @main(%arg0: f32) {
-// CHECK-NEXT:    %0 = flow.dispatch {@a::@run_a, @other_text::@run}(%x, %x) : (f32, f32) -> f32
+// CHECK-NEXT:    %0 = flow.dispatch {@a::@run_a, @other_text::@run}(%arg0, %arg0) : (f32, f32) -> f32
 // CHECK-NEXT:    util.return
 // CHECK-NEXT:  }
 

@@ -1,0 +1,9 @@
+"""Folds and canonicalizations of `flow`."""
+
+from pyopt.dialects._dynamic_dim_rules import answer_dims_in
+from pyopt.dialects.flow import flow
+from pyopt.dialects.flow.rules import dispatches, tensors
+
+__all__ = ["dispatches", "tensors"]
+
+answer_dims_in(flow)
