@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from functools import partial
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from pyopt.dialects._executables import exported_op
 from pyopt.dialects._ties import UNTIED, padded_ties
 from pyopt.dialects.flow import dispatches, executables, tensors
 from pyopt.dialects.iree_tensor_ext import COUNT_FROM_SLICE, DispatchTensorType
-from pyopt.dialects.iree_tensor_ext.semantics import Storage, actual_shape, bitcast, reinterpreted, window
+from pyopt.dialects.iree_tensor_ext.semantics import Storage, Window, actual_shape, bitcast, reinterpreted, window
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.blocks import Region
 from pyopt.ir.operations import Operation
@@ -48,14 +48,14 @@ def splat_(value: Any, result_dims: Sequence[int], result: TensorType) -> Array:
     return splat(value, actual_shape(result, result_dims), result.element)
 
 
-def _block(array: Array, starts: Sequence[int], lengths: Sequence[int]) -> tuple[slice, ...]:
+def _block(array: Array, starts: Sequence[int], lengths: Sequence[int]) -> Window:
     return window(array.shape, starts, lengths, [1] * array.ndim)
 
 
 @tensors.SLICE.evaluate
 @views
 def slice_(source: Array, start_indices: Sequence[int], lengths: Sequence[int]) -> Array:
-    return source[(*_block(source, start_indices, lengths), ...)]
+    return source[_block(source, start_indices, lengths)]
 
 
 @tensors.LOAD.evaluate
@@ -80,19 +80,14 @@ def store(value: Any, target: Array, indices: Sequence[int]) -> Array:
 # Dispatches
 
 
-class _Workgroup(NamedTuple):
-    id: Sequence[int]
-    count: Sequence[int]
-    size: Sequence[int] = (1, 1, 1)
-
-
-_WORKGROUP: ContextVar[_Workgroup] = ContextVar("workgroup")
+_WORKGROUP: ContextVar[dict[str, Sequence[int]]] = ContextVar("workgroup")
+"""The answer to each question that a kernel can ask."""
 
 
 def _ask(what: str, dimension: int) -> int:
     if (workgroup := _WORKGROUP.get(None)) is None:
         raise Unsupported("it is outside any dispatch")
-    return int(getattr(workgroup, what)[dimension])
+    return workgroup[what][dimension]
 
 
 dispatches.WORKGROUP_ID.evaluate(lambda dimension: _ask("id", dimension))
@@ -118,7 +113,7 @@ def _grid(counter: Region, workload: Sequence[int], kernel: Operation) -> Sequen
 def _run_grid(kernel: Callable[[], object], counts: Sequence[int]) -> None:
     spend(math.prod(counts))
     for place in product(*map(range, counts)) if all(counts) else ():
-        token = _WORKGROUP.set(_Workgroup(place, counts))
+        token = _WORKGROUP.set({"id": place, "count": counts, "size": (1, 1, 1)})
         try:
             kernel()
         finally:

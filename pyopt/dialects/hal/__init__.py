@@ -17,7 +17,7 @@ hal = iree_dialect("hal", rules="pyopt.dialects.hal.rules", semantics="pyopt.dia
 describe_container(hal, "executable")
 describe_container(hal, "executable.source", "objects")
 describe_container(hal, "executable.variant", "target", "objects", "sources", traits=Trait.NONE)
-describe_export(hal)
+describe_export(hal, "ordinal")
 
 _BUFFER, _VIEW, _FENCE = (Exactly(OpaqueType("hal", (name,)), name) for name in ("buffer", "buffer_view", "fence"))
 _STORAGE = AnyOf(_BUFFER, _VIEW)

@@ -28,7 +28,8 @@ from pyopt.running.errors import Unsupported, undefined_if
 from pyopt.running.state import reserve
 from pyopt.running.values import spell_shape
 
-Window = tuple[slice, ...]
+Window = tuple[Any, ...]
+"""A slice for each dimension, and then an ellipsis, which keeps an array of rank 0 an array."""
 
 
 def actual_shape(type_: Type, dims: Sequence[int]) -> tuple[int, ...]:
@@ -48,7 +49,7 @@ def window(shape: Sequence[int], offsets: Sequence[int], lengths: Sequence[int],
             raise Unsupported("it has a stride of 0")
         end = last + (1 if stride >= 0 else -1)
         slices.append(slice(offset, end if end >= 0 else None, stride or 1) if length else slice(0))
-    return tuple(slices)
+    return *slices, ...
 
 
 def reinterpreted(array: Array, source: Type, shape: Sequence[int], target: Type) -> Array:
@@ -99,16 +100,16 @@ class Storage:
         source = element if array.dtype == dtype_of(element) else element_of(array.dtype)
         return cls(shape, element, reinterpreted(array, source, shape, element))
 
-    def read(self, index: Window = ()) -> Array:
+    def read(self, index: Window = (...,)) -> Array:
         if self._array is None:
-            return unspecified(self.shape, self.element)[(*index, ...)]
-        part = self._array[(*index, ...)]
+            return unspecified(self.shape, self.element)[index]
+        part = self._array[index]
         if self._unwritten is not None and self._unwritten[index].any():
             return np.where(self._unwritten[index], unspecified((), self.element), part)
         return part.copy() if self._is_own else part
 
     def write(self, index: Window, value: Array) -> None:
-        if value.shape == self.shape and all(part.step in (1, None) for part in index):
+        if value.shape == self.shape and all(part.step in (1, None) for part in index[:-1]):
             self._array, self._is_own, self._unwritten = value, False, None
             return
         if self._array is None:

@@ -160,6 +160,8 @@ LOAD.result_names(lambda op: [op["global"].root])
 
 
 def _access(op: Operation) -> tuple[str, Type]:
+    if op.definition is ADDRESS:
+        return "address", op["result"].type.target
     return ("load", op.result.type) if op.results else ("store", op["value"].type)
 
 
@@ -170,7 +172,7 @@ def verify_access(op: Operation, symbols: SymbolTables) -> None:
     target = symbols.resolve(op, op["global"])
     if target is None or (target.definition.defined and target.definition is not GLOBAL):
         raise op.error(f"undefined global: {op['global']}")
-    if target.definition is not GLOBAL or op.definition is ADDRESS:
+    if target.definition is not GLOBAL:
         return
     verb, type_ = _access(op)
     if not _may_hold(target["type"], type_):

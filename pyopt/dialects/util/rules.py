@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects.util import functions, globals, hints
 from pyopt.ir.operations import Operation
-from pyopt.ir.symbols import SymbolTables, symbol_name
+from pyopt.ir.symbols import symbol_name
 from pyopt.ir.values import Value
 from pyopt.rewriting.builder import constant_op
 from pyopt.rewriting.rewriter import Rewriter
@@ -20,11 +20,9 @@ def erase_idle_initializer(op: Operation, rewriter: Rewriter) -> tuple[()] | Non
 
 
 def _pointed_at(op: Operation, accessed: Value) -> Operation | None:
-    """The `address` op of an indirect access, if the global is of just the accessed type."""
-    address = op["global"].produced_by(globals.ADDRESS)
-    target = address and SymbolTables().resolve(address, address["global"])
-    is_exact = target is not None and target.definition is globals.GLOBAL and target["type"] is accessed.type
-    return address if is_exact else None
+    """The `address` op of an indirect access, if it points at just the accessed type."""
+    pointer = op["global"]
+    return pointer.produced_by(globals.ADDRESS) if pointer.type.target is accessed.type else None
 
 
 @globals.LOAD_INDIRECT.rewrite
@@ -48,8 +46,8 @@ def store_directly(op: Operation, rewriter: Rewriter) -> tuple[()] | None:
 @globals.STORE.rewrite
 def erase_store_of_load(op: Operation, rewriter: Rewriter) -> tuple[()] | None:
     """Storing what was loaded just before changes nothing."""
-    load = op["value"].produced_by(globals.LOAD)
-    return () if load is not None and load is op.prev and load["global"] is op["global"] else None
+    load: Operation | None = op["value"].produced_by(globals.LOAD)
+    return () if load and load["global"] is op["global"] and load.next is op else None
 
 
 @hints.UNFOLDABLE_CONSTANT.rewrite

@@ -111,8 +111,7 @@ def fold_load(op: Operation) -> Value | None:
     source: Value = op["source"]
     store = source.produced_by(STORE)
     origin = store if store and same_indices(store["indices"], op["indices"]) else source.produced_by(SPLAT)
-    value: Value | None = origin and origin["value"]
-    return value
+    return origin.operands[0] if origin else None
 
 
 @SLICE.fold
