@@ -87,8 +87,8 @@ def _dynamic_reduce_window(op: Operation, *operands: Array) -> Any:
     machine, count = current(), len(arrays) // 2
     assert isinstance(machine, Machine)
     body = machine.body_of(resolve(op, op["called_computations"][0]))
-    factors: Any = [*map(listed, (sizes, strides, spread, reach)), padding.tolist()]
-    return reduce_window(arrays[:count], arrays[count:], *[*factors, body])
+    window = listed(sizes), listed(strides), listed(spread), listed(reach), padding.tolist()
+    return reduce_window(arrays[:count], arrays[count:], *window, body)
 
 
 def _dynamic_random_bits(op: Operation, state: Array, shape: Array) -> Any:

@@ -106,7 +106,7 @@ def rng(a: Array, b: Array, shape: Array, rng_distribution: str, op: Operation) 
     return np.where(numbers < b, numbers, a)
 
 
-def _threefry(key: int, counters: Array) -> Array:
+def _threefry(key: int, counters: Array) -> Any:
     """Threefry-2x32 with 20 rounds, on the halves of 64-bit numbers."""
     keys = [key & 0xFFFFFFFF, key >> 32]
     keys.append(keys[0] ^ keys[1] ^ 0x1BD11BDA)
