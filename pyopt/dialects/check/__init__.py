@@ -43,7 +43,7 @@ def _comparison(name: str, summary: str) -> OpDef:
     }
     definition = check.define(name, summary, **parts)
     twin = IREE_FORMS[definition] = OpDef(definition.name, summary, dialect=check, defined=True, **parts)
-    definition.parser("comparison")(partial(_read_comparison, definition))
+    twin.parser("comparison")(definition.parser("comparison")(partial(_read_comparison, definition)))
     definition.printer(_print_as_stablehlo)
     twin.printer(_print_as_iree)
     return definition
