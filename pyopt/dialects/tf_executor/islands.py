@@ -5,12 +5,11 @@ A `fetch` or a `yield` may have as many operands as the graph has nodes, so valu
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pyopt.dialects.tf_executor.graphs import CONTROL, GRAPH, ISLAND, YIELD
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import UNKNOWN_TYPE
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
 
@@ -54,16 +53,8 @@ def node_around(op: Operation, body: Block | None) -> Operation:
     return op
 
 
-def require_types(values: Iterable[Value], user: Operation) -> None:
-    """The text of a carried op need not tell the types of its results, and they cannot be guessed."""
-    for value in values:
-        if value.type is UNKNOWN_TYPE:
-            raise (value.defining_op or user).error("has a result of unknown type; write the op in generic form")
-
-
 def new_island(origin: Operation, controls: Sequence[Value], body: Block, values: Sequence[Value]) -> Operation:
     """A detached island, at the location of `origin`, whose `body` is made to yield `values`."""
-    require_types(values, origin)
     body.append(Operation(YIELD, tuple(values), ())).locate_at(origin)
     island = Operation(ISLAND, tuple(controls), [*[value.type for value in values], CONTROL])
     island.set_regions([Region([body])])
@@ -86,15 +77,6 @@ def remap(root: Operation, replacements: Mapping[Value, Value]) -> None:
             op.set_operands([replacements.get(value, value) for value in op.operands])
 
 
-def substitute(
-    replacements: Mapping[Value, Value | None],
-    set_operands: Callable[[Operation, list[Value]], None] = Operation.set_operands,
-) -> None:
-    """Replace all uses, changing each user once. None drops the operand."""
-    for user in dict.fromkeys([user for value in replacements for user in value.uses]):
-        set_operands(user, [new for value in user.operands if (new := replacements.get(value, value)) is not None])
-
-
 def forward(values: Iterable[Value], sources: Iterable[Value], replacements: dict[Value, Value]) -> None:
     """Note that each of `values` is the source beside it, or whatever replaces that."""
     for value, source in zip(values, sources, strict=False):
@@ -109,23 +91,25 @@ def lift(graph: Operation, rewriter: Rewriter) -> None:
         forward(island.results, yielded(island), replacements)
     forward(graph.results, yielded(graph), replacements)
     rewriter.splice([op for island in islands for op in contents(island)])
-    substitute(replacements, rewriter.set_operands)
+    rewriter.replace_all(replacements)
     rewriter.erase(graph)
 
 
-def inner_control_user(graph: Operation) -> Operation | None:
-    """An op inside an island that takes the control result of a node, and so cannot do without the graph."""
-    users = (user for node in contents(graph) if node.results for user in control(node).uses)
-    return next((user for user in users if user.block is not graph.body), None)
+def inner_control_user(nodes: Iterable[Operation]) -> Operation | None:
+    """An op inside an island that takes the control result of one of `nodes` as if it were data."""
+    users = (user for node in nodes if node.results for user in control(node).uses if user.block is not node.block)
+    return next(users, None)
 
 
 def merge(islands: Sequence[Operation], place: Operation, replacements: dict[Value, Value]) -> Operation:
     """Put one island that runs `islands` in order where `place`, one of them, is.
 
-    `replacements` learns what stands for their results. The caller must `substitute` those in the end.
+    `replacements` learns what stands for their results. The caller must hand that to `replace_values` in the end.
     """
     assert place.block is not None
     own = {control(island) for island in islands}
+    if user := inner_control_user(islands):
+        raise user.error("takes the control result of an island, so that island cannot be merged")
     awaited = [replacements.get(value, value) for island in islands for value in island.operands if value not in own]
     body = block_of([op for island in islands for op in contents(island)])
     inside: dict[Value, Value] = {}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects.tf_executor.graphs import GRAPH, ISLAND
-from pyopt.dialects.tf_executor.islands import contents, control, inner_control_user, lift, substitute, yielded
+from pyopt.dialects.tf_executor.islands import contents, control, inner_control_user, lift, yielded
 from pyopt.dialects.tf_executor.nodes import CONTROL_TRIGGER
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
@@ -23,14 +23,20 @@ def dissolve_trivial_graph(graph: Operation, rewriter: Rewriter) -> bool | None:
 @GRAPH.rewrite
 def drop_idle_nodes(graph: Operation, rewriter: Rewriter) -> bool | None:
     """Remove each empty island or trigger that waits for nothing, or only hands on one value or control."""
-    if inner_control_user(graph):
+    if inner_control_user(graph.body):
         return None
     replacements: dict[Value, Value | None] = {}
     idle = [node for node in contents(graph) if _bypass(node, replacements)]
-    substitute(replacements, rewriter.set_operands)
+    for user in dict.fromkeys([user for value in replacements for user in value.uses]):
+        rewriter.set_operands(user, _replaced(user, replacements))
     for node in reversed(idle):
         rewriter.erase(node)
     return True if idle else None
+
+
+def _replaced(op: Operation, replacements: dict[Value, Value | None]) -> list[Value]:
+    """Its operands, without those that None replaces."""
+    return [new for value in op.operands if (new := replacements.get(value, value)) is not None]
 
 
 def _bypass(node: Operation, replacements: dict[Value, Value | None]) -> bool:
@@ -38,7 +44,7 @@ def _bypass(node: Operation, replacements: dict[Value, Value | None]) -> bool:
     is_empty = node.definition is ISLAND and node.body.first is node.body.last
     if not is_empty and node.definition is not CONTROL_TRIGGER:
         return False
-    awaited = [new for value in node.operands if (new := replacements.get(value, value)) is not None]
+    awaited = _replaced(node, replacements)
     values = yielded(node) if is_empty else ()
     if not awaited and not values:
         replacements[control(node)] = None

@@ -15,13 +15,12 @@ from pyopt.dialects.tf_executor.islands import (
     new_island,
     node_around,
     remap,
-    substitute,
     yielded,
 )
 from pyopt.ir.attributes import FALSE
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
-from pyopt.ir.values import Value
+from pyopt.ir.values import Value, replace_values
 from pyopt.passes.tf.accesses import ModuleAccesses
 from pyopt.passes.tf.functions import functions_with_bodies
 from pyopt.passes.tf.ordering import predecessors
@@ -91,6 +90,8 @@ class _Splitter:
 
     def split(self, island: Operation) -> None:
         ops = contents(island)
+        if carried := next((op for op in ops if op.carried is not None), None):
+            raise carried.error("is carried as text, whose end is only guessed; write it in generic form")
         awaited = predecessors(ops, self.accesses.of)
         fed_by = [
             [op for value in user.operands if (op := value.defining_op) and op.block is user.block] for user in ops
@@ -133,7 +134,7 @@ class _Splitter:
         for output, end in self.ends.items():
             for user in output.uses:
                 owed.setdefault(node_around(user, self.body), []).append(end)
-        substitute(self.replacements)
+        replace_values(self.replacements)
         for node, ends in owed.items():
             direct = {value.defining_op for value in node.operands}
             node.set_operands([*node.operands, *[end for end in dict.fromkeys(ends) if end.defining_op not in direct]])

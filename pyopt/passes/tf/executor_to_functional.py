@@ -32,5 +32,5 @@ def _check(graph: Operation) -> None:
     for node in contents(graph):
         if node.definition is not ISLAND:
             raise node.error("is not supported for lifting out of tf_executor.graph, expected tf_executor.island")
-    if user := inner_control_user(graph):
+    if user := inner_control_user(graph.body):
         raise user.error("takes a control result, which does not exist outside tf_executor.graph")

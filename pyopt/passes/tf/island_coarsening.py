@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 
 from pyopt.dialects.tf_executor.graphs import CONTROL, ISLAND
-from pyopt.dialects.tf_executor.islands import graphs_in, merge, new_island, producers, substitute
+from pyopt.dialects.tf_executor.islands import graphs_in, merge, new_island, producers
 from pyopt.ir.blocks import Block
 from pyopt.ir.operations import Operation
-from pyopt.ir.values import Value
+from pyopt.ir.values import Value, replace_values
 from pyopt.passes.tf.liveness import Conditions, Liveness
 from pyopt.pipeline.passes import Pass
 
@@ -39,7 +39,7 @@ class IslandCoarsening(Pass):
             for place, islands in list(_Groups(graph).settle()):
                 merge(islands, place, replacements)
                 self.count("islands merged", len(islands) - 1)
-            substitute(replacements)
+            replace_values(replacements)
         return bool(graphs)
 
 

@@ -6,12 +6,11 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from pyopt.dialects import func, tf
-from pyopt.dialects.tf_executor.islands import substitute
 from pyopt.ir.attributes import FALSE, TRUE, ArrayAttr, Attribute, SymbolRefAttr
 from pyopt.ir.blocks import Block
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTable, symbol_name
-from pyopt.ir.values import Value
+from pyopt.ir.values import Value, replace_values
 from pyopt.passes.core.inline import Inline
 from pyopt.passes.tf.accesses import ModuleAccesses
 from pyopt.passes.tf.functions import BRANCHES, branch_of, functions_with_bodies, is_if, new_call, new_function
@@ -49,7 +48,7 @@ class MergeTFIfOps(Pass):
                 replacements.update(zip([result for op in group for result in op.results], merged.results, strict=True))
                 self.count("tf.If ops merged", len(group) - 1)
                 changed = True
-        substitute(replacements)
+        replace_values(replacements)
         return changed
 
 

@@ -9,12 +9,12 @@ from heapq import heappop, heappush
 
 from pyopt.dialects import func, tf
 from pyopt.dialects.tf_executor.graphs import wrapped
-from pyopt.dialects.tf_executor.islands import forward, graphs_in, merge, producers, substitute
+from pyopt.dialects.tf_executor.islands import forward, graphs_in, merge, producers
 from pyopt.ir.attributes import TRUE
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTable
-from pyopt.ir.values import Value
+from pyopt.ir.values import Value, replace_values
 from pyopt.passes.tf.reachability import named_by, reachable_symbols
 from pyopt.passes.tf.tpu_clusters import SKIP_OUTLINING, Clusters, stated_cluster
 from pyopt.pipeline.passes import Pass
@@ -55,7 +55,7 @@ def _coarsen(graph: Operation, clusters: Clusters) -> int:
     identities = [op for name in groups for op in clusters.identities(name)]
     for node in order:
         graph.body.append(merge(groups[names[node]], node, replacements) if node in names else node)
-    substitute(replacements)
+    replace_values(replacements)
     _bypass([op for op in identities if op.operand_types == op.result_types])
     return len(groups)
 
@@ -93,6 +93,6 @@ def _bypass(identities: list[Operation]) -> None:
     replacements: dict[Value, Value] = {}
     for op in identities:
         forward(op.results, op.operands, replacements)
-    substitute(replacements)
+    replace_values(replacements)
     for op in identities:
         op.erase()

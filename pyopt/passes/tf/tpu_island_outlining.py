@@ -8,11 +8,12 @@ from itertools import count
 
 from pyopt.dialects import func, tf
 from pyopt.dialects.tf_executor.graphs import ISLAND, wrapped
-from pyopt.dialects.tf_executor.islands import block_of, contents, remap, require_types
+from pyopt.dialects.tf_executor.islands import block_of, contents, remap
 from pyopt.ir.attributes import TRUE, StringAttr, SymbolRefAttr
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SYMBOL_NAME, SymbolTable, symbol_name
+from pyopt.ir.types import UNKNOWN_TYPE
 from pyopt.ir.values import Value
 from pyopt.passes.tf.functions import new_call, new_function
 from pyopt.passes.tf.reachability import named_by, named_in, reachable, reachable_symbols
@@ -109,7 +110,8 @@ def _outline(island: Operation, name: str) -> Operation:
     last, own = island.body.terminator, set(island.walk())
     used = dict.fromkeys(_operands_inside(island.body))
     captured = [value for value in used if not (block := value.parent_block) or block.parent_op not in own]
-    require_types(captured, island)
+    if any(value.type is UNKNOWN_TYPE for value in captured):
+        raise island.error("uses a value whose type the text does not tell, so it cannot be outlined")
     body = block_of(contents(island))
     Builder(body, origin=last).create(func.RETURN, *last.operands)
     arguments: dict[Value, Value] = {value: body.add_argument(value.type, island.location) for value in captured}
