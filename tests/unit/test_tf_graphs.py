@@ -2,6 +2,8 @@
 
 import random
 import runpy
+import subprocess
+import sys
 from itertools import combinations
 
 import pytest
@@ -101,3 +103,11 @@ def test_every_row_of_the_table_can_be_read():
     rows = [row_of(name) for name in op_names()]
     assert len(rows) > 1500 and {row.effects for row in rows} == {"pure", "calls", "limited", "any"}
     assert row_of("tf.ResourceGather").read_operands == {0} and row_of("tf.MatMul pure") is row_of("x.MatMul") is None
+
+
+def test_opening_a_file_describes_only_its_own_ops():
+    script = """import pyopt, pyopt.dialects.tf as tf
+before = set(tf.tf.ops)
+pyopt.parse('"tf.Timestamp"() : () -> tensor<f64>')
+print(len(before) < 30, set(tf.tf.ops) - before)"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True {'tf.Timestamp'}\n"

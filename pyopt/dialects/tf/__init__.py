@@ -54,7 +54,13 @@ def _call(mnemonic: str, summary: str, callee: str = "f", **operands: Any) -> Op
     return _from_table(mnemonic, summary, Trait.CALL, callee=callee, operands=operands, interfaces=[call])
 
 
-tf.find_op = lambda mnemonic: _from_table(mnemonic) if row_of(f"tf.{mnemonic}") else None
+def _find_op(mnemonic: str) -> OpDef | None:
+    """A plugin that adds to this dialect asks again each time."""
+    name = f"tf.{mnemonic}"
+    return tf.ops.get(name) or (_from_table(mnemonic) if row_of(name) else None)
+
+
+tf.find_op = _find_op
 
 CONST = tf.define(
     "Const",
