@@ -225,6 +225,18 @@ def evaluate(expr: AffineExpr, dims: Sequence[int], symbols: Sequence[int] = ())
     return result if _fits(result) else None
 
 
+def linear_terms(expr: AffineExpr) -> tuple[dict[AffineExpr, int], int] | None:
+    """The factor of each dimension and symbol, and the constant, if the expression is just their sum."""
+    match expr:
+        case Constant(value):
+            return {}, value
+        case Binary("*", term, Constant(factor)) if inner := linear_terms(term):
+            return {variable: n * factor for variable, n in inner[0].items()}, inner[1] * factor
+        case Binary("+", lhs, rhs) if (a := linear_terms(lhs)) and (b := linear_terms(rhs)):
+            return {v: a[0].get(v, 0) + b[0].get(v, 0) for v in a[0] | b[0]}, a[1] + b[1]
+    return None if isinstance(expr, Binary) else ({expr: 1}, 0)
+
+
 Interval = tuple[float, float]
 """The least and the greatest value: each an integer, or infinite."""
 UNBOUNDED: Interval = (-inf, inf)

@@ -19,7 +19,13 @@ from pyopt.syntax.op_templates import Slot
 if TYPE_CHECKING:
     from pyopt.syntax.printer.op_printer import Printer
 
-affine = Dialect("affine", lazy=True, grammar=grammar("affine_ops"))
+affine = Dialect(
+    "affine",
+    lazy=True,
+    rules="pyopt.dialects.affine.rules",
+    semantics="pyopt.dialects.affine.semantics",
+    grammar=grammar("affine_ops"),
+)
 
 Formula = AffineMapAttr | AffineSetAttr
 Variables = tuple[list[Slot], list[Slot] | None]

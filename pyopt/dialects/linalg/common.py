@@ -18,7 +18,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import MemRefType, Shape, TensorType, Type
 
-linalg = Dialect("linalg", lazy=True)
+linalg = Dialect("linalg", lazy=True, rules="pyopt.dialects.linalg.rules", semantics="pyopt.dialects.linalg.semantics")
 linalg.inlining = Inlining()
 
 UNARY = (

@@ -39,12 +39,14 @@ from pyopt.ir.blocks import Region
 from pyopt.ir.diagnostics import Malformed, Unfit
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.interned import Interned
-from pyopt.ir.operations import Operation
+from pyopt.ir.operations import Operation, clone_region
 from pyopt.ir.types import I64, MemRefType, TensorType, Type
+from pyopt.ir.values import Value
 from pyopt.syntax.attributes.file_scope import current_file
 from pyopt.syntax.op_templates import OpTemplate, RegionTemplate
 
 if TYPE_CHECKING:
+    from pyopt.rewriting.builder import Builder
     from pyopt.syntax.printer.op_printer import Printer
 
 _CAST = TYPE_FN.or_none()
@@ -84,6 +86,17 @@ def has_implied_body(op: Operation) -> bool:
         return same_body(op.body, role.implied_body(op).entry)
     except Malformed:
         return False
+
+
+def create_named(builder: Builder, definition: OpDef, source: Value, dest: Value, **properties: Any) -> Operation:
+    """An op of one input and one tensor output, with the body that it implies."""
+    op = Operation.create(definition, [source], [dest], result_types=[dest.type], **properties)
+    role = Structured.of(op)
+    assert role is not None and role.implied_body is not None
+    op.set_regions([clone_region(role.implied_body(op))])
+    for inner in op.walk() if builder.origin else ():
+        inner.locate_at(builder.origin or op)
+    return builder.insert(op)
 
 
 def _template(

@@ -1,0 +1,189 @@
+"""What is made of a filled tensor is often a filled tensor too."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from pyopt.definitions.ops import OpDef
+from pyopt.dialects import tensor
+from pyopt.dialects._retyping import as_index
+from pyopt.dialects._shapes import sizes
+from pyopt.dialects._slices import Index, Slice, known, mixed_list
+from pyopt.dialects.linalg import COPY, FILL, PACK, TRANSPOSE
+from pyopt.dialects.linalg.common import scalar_of
+from pyopt.dialects.linalg.named import create_named, has_implied_body
+from pyopt.dialects.linalg.rules.copies import size_of
+from pyopt.ir.affine import AffineExpr, AffineMapAttr, Constant, Dim, add
+from pyopt.ir.operations import Operation
+from pyopt.ir.values import Value
+from pyopt.rewriting.effects import is_pure
+from pyopt.rewriting.rewriter import Rewriter
+
+_MAX_INSERTS = 64
+
+
+def filling_of(value: Value) -> Value | None:
+    """The scalar that is each element of `value`, if a fill gives it without converting."""
+    fill = value.produced_by(FILL)
+    is_plain = fill and fill.operands[0].type is scalar_of(value.type) and has_implied_body(fill)
+    return fill.operands[0] if fill and is_plain else None
+
+
+def _init(filled: Value) -> Value:
+    fill = filled.defining_op
+    assert fill is not None
+    return fill.operands[1]
+
+
+def _same(first: Value | None, second: Value | None) -> bool:
+    if first is None or second is None:
+        return False
+    return first is second or (first.constant is not None and first.constant is second.constant)
+
+
+def _fill(rewriter: Rewriter, scalar: Value, init: Value) -> Value:
+    return create_named(rewriter, FILL, scalar, init).result
+
+
+@COPY.rewrite
+@TRANSPOSE.rewrite
+def fill_in_place_of_copy(op: Operation, rewriter: Rewriter) -> Value | None:
+    source, dest = op.operands
+    scalar = filling_of(source)
+    is_plain = scalar and scalar.type is scalar_of(dest.type) and has_implied_body(op)
+    return _fill(rewriter, scalar, dest) if scalar and is_plain else None
+
+
+@COPY.rewrite
+def skip_overwritten_fill(op: Operation, rewriter: Rewriter) -> bool | None:
+    source, dest = op.operands
+    if not dest.produced_by(FILL) or not has_implied_body(op):
+        return None
+    rewriter.set_operands(op, [source, _init(dest)])
+    return True
+
+
+@PACK.rewrite
+def fill_in_place_of_pack(op: Operation, rewriter: Rewriter) -> Value | None:
+    scalar, padding = filling_of(op["source"]), op["padding_value"]
+    if scalar is None or scalar.type is not scalar_of(op["dest"].type) or (padding and not _same(padding, scalar)):
+        return None
+    return _fill(rewriter, scalar, op["dest"])
+
+
+# The users that are ops of `tensor`. Each rule gets the user and the scalar.
+
+
+def _extracted(op: Operation, scalar: Value, rewriter: Rewriter) -> Value | None:
+    return scalar
+
+
+def _rearranged(op: Operation, scalar: Value, rewriter: Rewriter) -> Value | None:
+    """A reshape or concatenation of fills is a fill of that of their outputs."""
+    filled = op.operands if op.definition is tensor.CONCAT else op.operands[:1]
+    if not all(_same(filling_of(value), scalar) for value in filled):
+        return None
+    return _fill(rewriter, scalar, rewriter.clone(op, {value: _init(value) for value in filled}).result)
+
+
+def _pads_with(op: Operation, scalar: Value) -> bool:
+    widths = [known(width) for side in ("low", "high") for width in mixed_list(op, side)]
+    is_plain = is_pure(op) and not op["nofold"] and not any(width and width < 0 for width in widths)
+    return is_plain and op.body.terminator.carried is None and _same(op.body.terminator.operands[0], scalar)
+
+
+def _sum(rewriter: Rewriter, *terms: Index) -> Index:
+    values = [term for term in terms if isinstance(term, Value)]
+    total: AffineExpr = Constant(sum([term for term in terms if isinstance(term, int)]))
+    for position in range(len(values)):
+        total = add(total, Dim(position))
+    if isinstance(total, Constant):
+        return total.value
+    return rewriter.create("affine.apply", values, map=AffineMapAttr(len(values), 0, (total,))).result
+
+
+def _size(rewriter: Rewriter, value: Value, dimension: int) -> Index:
+    size = sizes(value)[dimension]
+    return size_of(rewriter, value, dimension) if size is None else size
+
+
+def _padded(op: Operation, scalar: Value, rewriter: Rewriter) -> Value | None:
+    if not _pads_with(op, scalar):
+        return None
+    source, low, high = op["source"], mixed_list(op, "low"), mixed_list(op, "high")
+    dynamic = [
+        as_index(rewriter, _sum(rewriter, low[d], high[d], _size(rewriter, source, d)))
+        for d, size in enumerate(sizes(op.result))
+        if size is None
+    ]
+    return _fill(rewriter, scalar, rewriter.create(tensor.EMPTY, dynamic, result_types=op.result_types).result)
+
+
+def _are_apart(first: Slice, second: Slice) -> bool:
+    def span(slice_: Slice, axis: int) -> tuple[int, int] | None:
+        offset, size, stride = (known(indices[axis]) for indices in slice_)
+        return (
+            None
+            if offset is None or size is None or not stride or stride < 0
+            else (offset, offset + (size - 1) * stride)
+        )
+
+    spans = [(span(first, axis), span(second, axis)) for axis in range(len(first.offsets))]
+    return any(a and b and (a[1] < b[0] or b[1] < a[0]) for a, b in spans)
+
+
+def _without_border(op: Operation, scalar: Value, rewriter: Rewriter) -> Value | None:
+    """To insert a padded tensor where all is already the padding, insert only its inside."""
+    pad, slice_ = op["source"].produced_by(tensor.PAD), Slice.of(op)
+    if pad is None or not _pads_with(pad, scalar) or len(sizes(pad.result)) != len(slice_.sizes):
+        return None
+    if any(known(stride) != 1 for stride in slice_.strides):
+        return None
+    inside, widths = pad["source"], mixed_list(pad, "low")
+    offsets = [_sum(rewriter, width, offset) for width, offset in zip(widths, slice_.offsets, strict=True)]
+    inner = Slice(offsets, [_size(rewriter, inside, d) for d in range(len(offsets))], slice_.strides)
+    if inner.overrun(sizes(op.result)):
+        return None
+    parts = {"source": inside, "dest": op["dest"], **inner.parts()}
+    return rewriter.create(tensor.INSERT_SLICE, result_types=op.result_types, **parts).result
+
+
+_USERS: dict[OpDef, Callable[[Operation, Value, Rewriter], Value | None]] = {
+    tensor.EXTRACT: _extracted,
+    tensor.EXPAND_SHAPE: _rearranged,
+    tensor.COLLAPSE_SHAPE: _rearranged,
+    tensor.CONCAT: _rearranged,
+    tensor.PAD: _padded,
+}
+
+
+def _inserts_over_filling(filled: Value) -> list[Operation]:
+    """The `tensor.insert_slice` ops whose slice still holds only the filling."""
+    found: list[Operation] = []
+    pending: list[tuple[Value, list[Slice]]] = [(filled, [])]
+    while pending and len(found) < _MAX_INSERTS:
+        dest, written = pending.pop()
+        for user in dest.uses:
+            if user.definition is tensor.INSERT_SLICE and user["dest"] is dest and len(written) < _MAX_INSERTS:
+                slice_ = Slice.of(user)
+                found += [user] * all(_are_apart(slice_, earlier) for earlier in written)
+                pending.append((user.result, [*written, slice_]))
+    return found
+
+
+@FILL.rewrite
+def simplify_users(op: Operation, rewriter: Rewriter) -> bool | None:
+    """These rules start from the fill, so that `tensor` need not know of `linalg`."""
+    scalar = filling_of(op.result) if op.results else None
+    if scalar is None:
+        return None
+    rules = [(user, _USERS[user.definition]) for user in op.result.uses if user.definition in _USERS]
+    rules += [(user, _without_border) for user in _inserts_over_filling(op.result)]
+    changed = None
+    for user, rule in rules:
+        rewriter.block, rewriter.point, rewriter.origin = user.block, user, user
+        if (value := rule(user, scalar, rewriter)) is not None:
+            rewriter.replace(user, [value])
+            changed = True
+    rewriter.block, rewriter.point, rewriter.origin = op.block, op, op
+    return changed
