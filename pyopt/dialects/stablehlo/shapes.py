@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyopt.definitions.binding import BrokenRule, require
 from pyopt.dialects.quant import UniformType
-from pyopt.dialects.stablehlo.attributes import Bounds
+from pyopt.dialects.stablehlo.attributes import Bounds, FutureType
 from pyopt.ir.types import Shape, TensorType, TupleType, Type
 
 if TYPE_CHECKING:
@@ -52,6 +52,8 @@ def is_static(type_: Type) -> bool:
     """Whether the type leaves no size open."""
     if isinstance(type_, TupleType):
         return all(map(is_static, type_.elements))
+    if isinstance(type_, FutureType):
+        return all(map(is_static, type_.types))
     return not isinstance(type_, TensorType) or type_.element_count is not None
 
 
@@ -120,11 +122,20 @@ def common_dims(types: Sequence[TensorType], what: str = "all operands and resul
     return dims
 
 
+def can_merge(a: Type, b: Type) -> bool:
+    """Whether the shapes in two types agree, whatever their elements are."""
+    if isinstance(a, TupleType) and isinstance(b, TupleType):
+        return len(a.elements) == len(b.elements) and all(map(can_merge, a.elements, b.elements))
+    return extents_agree(a, b) if isinstance(a, TensorType) and isinstance(b, TensorType) else type(a) is type(b)
+
+
 def most_specific(stated: Type, other: Type) -> Type:
     """`stated`, with the sizes and bounds that only `other` knows. The two must agree in shape."""
     if isinstance(stated, TupleType) and isinstance(other, TupleType):
         return TupleType(tuple(map(most_specific, stated.elements, other.elements)))
-    if not (isinstance(stated, TensorType) and isinstance(other, TensorType)) or other.shape is None:
+    if not (isinstance(stated, TensorType) and isinstance(other, TensorType)):
+        return other if isinstance(other, FutureType) else stated
+    if other.shape is None:
         return stated
     if stated.shape is None:
         return other.with_element(stated.element)

@@ -8,7 +8,8 @@ from pyopt.definitions.binding import require
 from pyopt.definitions.constraints import Variadic
 from pyopt.definitions.properties import I64_ARRAY
 from pyopt.dialects.stablehlo.attributes import Ints
-from pyopt.dialects.stablehlo.common import FUNCTIONAL, constant_integers, define_pure, never_speculatable
+from pyopt.dialects.stablehlo.common import FUNCTIONAL, constant_integers, define_pure, sized_by_operands
+from pyopt.dialects.stablehlo.elementwise import ADD
 from pyopt.dialects.stablehlo.kinds import INT, SIZES, TENSOR, tensors
 from pyopt.dialects.stablehlo.shapes import Tensor, dims_of, require_length, require_same_elements, spell_shape
 from pyopt.ir.operations import Operation
@@ -47,7 +48,6 @@ DYNAMIC_UPDATE_SLICE = define_pure(
     results={"result": TENSOR},
     syntax=f"operands {FUNCTIONAL}",
 )
-never_speculatable(REAL_DYNAMIC_SLICE)
 
 
 @SLICE.infer
@@ -79,6 +79,25 @@ def constant_ranges(op: Operation) -> dict[str, Ints] | None:
     """The starts, limits and strides of a `real_dynamic_slice`, if all are constants."""
     found = {name: numbers for name in RANGE_PARTS if (numbers := constant_integers(op[name])) is not None}
     return found if len(found) == len(RANGE_PARTS) else None
+
+
+def constant_box(op: Operation) -> Ints | None:
+    """The sizes that a `real_dynamic_slice` takes, if its limits are its starts plus a constant and its strides 1."""
+    total, strides = op["limit_indices"].produced_by(ADD), constant_integers(op["strides"])
+    if total is None or strides is None or set(strides) - {1} or op["start_indices"] not in total.operands:
+        return None
+    return constant_integers(total["rhs"] if total["lhs"] is op["start_indices"] else total["lhs"])
+
+
+@sized_by_operands(REAL_DYNAMIC_SLICE)
+def real_dynamic_slice_type(op: Operation) -> Type | None:
+    operand = op["operand"].type
+    if (ranges := constant_ranges(op)) is not None:
+        return sliced_type(operand, **ranges)
+    if (sizes := constant_box(op)) is None:
+        return None
+    require_box("the sizes", sizes, operand)
+    return Tensor(sizes, operand.element)
 
 
 def require_box(name: str, sizes: Sequence[int | None], operand: Tensor) -> None:

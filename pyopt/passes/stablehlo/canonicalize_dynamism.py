@@ -1,0 +1,39 @@
+"""`--stablehlo-canonicalize-dynamism`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from pyopt.dialects.stablehlo.static_forms import STATIC_FORMS
+from pyopt.ir.operations import Operation
+from pyopt.ir.symbols import SymbolTables
+from pyopt.passes.stablehlo.conventions import call_target, erase_dead_ops
+from pyopt.passes.stablehlo.dynamic_calls import make_static
+from pyopt.passes.stablehlo.shape_operands import drop_shape_operands
+from pyopt.pipeline.passes import Pass
+from pyopt.rewriting.rewriter import Rewriter
+
+
+@dataclass(frozen=True, kw_only=True)
+class CanonicalizeDynamism(Pass):
+    """Replace dynamic StableHLO ops whose sizes are constants with their static counterparts."""
+
+    name = "stablehlo-canonicalize-dynamism"
+
+    def run(self, root: Operation) -> bool:
+        symbols = SymbolTables()
+        count = sum([_make_static(op, symbols) for op in list(root.walk()) if op.carried is None])
+        self.count("ops made static", count)
+        return erase_dead_ops(root) or count > 0
+
+
+def _make_static(op: Operation, symbols: SymbolTables) -> bool:
+    if call_target(op) is not None:
+        is_smaller = drop_shape_operands(op)
+        return make_static(op, symbols) is not None or is_smaller
+    if op.definition not in STATIC_FORMS:
+        return False
+    rewriter = Rewriter.before(op)
+    if (results := STATIC_FORMS[op.definition](op, rewriter)) is not None:
+        rewriter.replace(op, results)
+    return results is not None

@@ -1,0 +1,89 @@
+"""The dynamic ops that StableHLO lacks, and that JAX therefore exports as custom calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from pyopt.definitions.interfaces import FunctionLike
+from pyopt.dialects import stablehlo as hlo
+from pyopt.dialects.func import RETURN
+from pyopt.dialects.stablehlo.common import constant_integers
+from pyopt.dialects.stablehlo.shapes import is_static
+from pyopt.dialects.stablehlo.static_forms import static_twin
+from pyopt.ir.blocks import Region
+from pyopt.ir.operations import Operation, clone_region
+from pyopt.ir.symbols import SymbolTables
+from pyopt.ir.types import TensorType, element_type
+from pyopt.ir.values import Value
+from pyopt.passes.stablehlo.conventions import call_target
+from pyopt.passes.stablehlo.shape_operands import SHAPE_OPERANDS
+from pyopt.rewriting.rewriter import Rewriter
+
+_WINDOW = ("window_dimensions", "window_strides", "base_dilations", "window_dilations")
+
+
+def _called_region(op: Operation, symbols: SymbolTables) -> Region | None:
+    """A copy of the body of the one function that `op` names, which ends in `stablehlo.return`."""
+    function = symbols.resolve(op, op["called_computations"][0]) if len(op["called_computations"]) == 1 else None
+    if function is None or not FunctionLike.of(function) or len(function.regions[0].blocks) != 1:
+        return None
+    if function.body.terminator.definition is not RETURN:
+        return None
+    region = clone_region(function.regions[0])
+    rewriter = Rewriter.before(last := region.entry.terminator)
+    rewriter.create(hlo.RETURN, last.operands)
+    rewriter.erase(last)
+    return region
+
+
+def _reduce_window(op: Operation, rewriter: Rewriter, symbols: SymbolTables) -> Sequence[Value] | None:
+    """Its operands are the inputs, the initial values, the four lists of the window, and the padding."""
+    count = 2 * len(op.results)
+    known = [numbers for value in op.operands[count:] if (numbers := constant_integers(value)) is not None]
+    if not len(known) == len(op.operands) - count == len(_WINDOW) + 1 or (body := _called_region(op, symbols)) is None:
+        return None
+    window, padding = dict(zip(_WINDOW, known, strict=False)), list(zip(known[-1][::2], known[-1][1::2], strict=False))
+    inputs, initial = op.operands[: len(op.results)], op.operands[len(op.results) : count]
+    return static_twin(op, rewriter, hlo.REDUCE_WINDOW, inputs, initial, regions=[body], padding=padding, **window)
+
+
+def _top_k(op: Operation, rewriter: Rewriter, symbols: SymbolTables) -> Sequence[Value] | None:
+    k = constant_integers(op.operands[1]) if len(op.operands) == 2 else None
+    if k is None or len(k) != 1:
+        return None
+    return rewriter.create(
+        "chlo.top_k", op.operands[0], k=k[0], result_types=op.result_types, attributes=op.attributes
+    ).results
+
+
+def _rng_bit_generator(op: Operation, rewriter: Rewriter, symbols: SymbolTables) -> Sequence[Value] | None:
+    """The static op needs a static result, which `sized_output` gives the call while shapes are refined."""
+    if "rng_algorithm" not in op.attributes or sized_output(op) is None or not is_static(op.results[1].type):
+        return None
+    return static_twin(op, rewriter, hlo.RNG_BIT_GENERATOR, op.operands[0])
+
+
+def sized_output(op: Operation) -> TensorType | None:
+    """The type of the random bits, if `op` is a dynamic `rng_bit_generator` whose shape is a constant."""
+    if call_target(op) != "stablehlo.dynamic_rng_bit_generator" or not len(op.operands) == len(op.results) == 2:
+        return None
+    shape = constant_integers(op.operands[1])
+    return None if shape is None or min(shape, default=0) < 0 else TensorType(shape, element_type(op.results[1].type))
+
+
+_STATIC_FORMS: dict[str | None, Callable[[Operation, Rewriter, SymbolTables], Sequence[Value] | None]] = {
+    "stablehlo.dynamic_reduce_window": _reduce_window,
+    "stablehlo.dynamic_rng_bit_generator": _rng_bit_generator,
+    "stablehlo.dynamic_top_k": _top_k,
+}
+
+
+def make_static(op: Operation, symbols: SymbolTables) -> Operation | None:
+    """Replace such a call with the static op, if its sizes are constants, and return that."""
+    form, rewriter = _STATIC_FORMS.get(call_target(op)), Rewriter.before(op)
+    if form is None or not op.results or SHAPE_OPERANDS in op.attributes:
+        return None
+    if (results := form(op, rewriter, symbols)) is None:
+        return None
+    rewriter.replace(op, results)
+    return results[0].defining_op

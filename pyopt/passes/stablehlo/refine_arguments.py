@@ -1,0 +1,103 @@
+"""`--stablehlo-refine-arguments`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pyopt.definitions.properties import DYNAMIC
+from pyopt.definitions.registry import find_dialect
+from pyopt.dialects.stablehlo import CONSTANT, CUSTOM_CALL
+from pyopt.dialects.stablehlo.shapes import extents_agree
+from pyopt.ir.diagnostics import ParseError, PassError
+from pyopt.ir.elements import DenseElementsAttr
+from pyopt.ir.opaque import OpaqueType
+from pyopt.ir.operations import Operation
+from pyopt.ir.types import I64, FunctionType, TensorType, Type
+from pyopt.ir.values import Value
+from pyopt.passes.stablehlo.conventions import OPERAND_WRAPPER, entry_function
+from pyopt.passes.stablehlo.shape_operands import SHAPE_OPERANDS
+from pyopt.pipeline.passes import Pass, option
+from pyopt.rewriting.rewriter import Rewriter
+from pyopt.syntax.reader.files import parse_type
+
+
+@dataclass(frozen=True, kw_only=True)
+class RefineArguments(Pass):
+    """Give the arguments of the entry function more specific types, for --stablehlo-refine-shapes to spread."""
+
+    name = "stablehlo-refine-arguments"
+    anchor = "builtin.module"
+    types: tuple[str, ...] = option((), help="The new type of each argument.")
+
+    def run(self, module: Operation) -> bool:
+        if (entry := entry_function(module)) is None:
+            return False
+        old = entry.body.argument_types
+        new = tuple([_read_type(text, old, entry) for text in _rejoined(self.types)])
+        if len(new) != len(old):
+            raise PassError(f"number of refinements must match number of op operands {len(new)} vs {len(old)}", entry)
+        for index, (before, after) in enumerate(zip(old, new, strict=True)):
+            if problem := _problem(before, after):
+                raise PassError(f"invalid refinement for argument {index}, {problem} in {before} -> {after}", entry)
+        rewriter = Rewriter(entry.body, entry.body.first, entry)
+        for argument, type_ in zip(entry.body.arguments, new, strict=True):
+            if isinstance(type_, TensorType) and type_ is not argument.type:
+                _wrap(argument, type_, rewriter)
+        entry["function_type"] = FunctionType(new, entry["function_type"].results)
+        return new != old
+
+
+def _rejoined(pieces: Sequence[str]) -> Iterator[str]:
+    """A list option is split at every comma, also at those inside a type."""
+    text = ""
+    for piece in pieces:
+        text += "," * bool(text) + piece
+        if text.count("<") <= text.replace("->", "").count(">"):
+            yield text
+            text = ""
+    if text:
+        yield text
+
+
+def _read_type(text: str, present: Sequence[Type], entry: Operation) -> Type:
+    try:
+        type_ = parse_type(text)
+    except ParseError as error:
+        raise PassError(f"Invalid type string: {text}", entry).note(error.message) from None
+    if isinstance(type_, OpaqueType) and type_ not in present and find_dialect(type_.dialect) is None:
+        raise PassError(f"Invalid type string: {text}", entry)
+    return type_
+
+
+def _problem(old: Type, new: Type) -> str | None:
+    if old is new:
+        return None
+    if not (isinstance(old, TensorType) and isinstance(new, TensorType)):
+        return "refinement must be a tensor"
+    if old.element is not new.element:
+        return "refinement element types must match"
+    if new.shape is None:
+        return "refinement must be ranked"
+    if old.shape is None:
+        return None
+    if len(old.shape) != len(new.shape):
+        return "refinement rank must match operand rank"
+    if any(before not in (None, after) for before, after in zip(old.shape, new.shape, strict=True)):
+        return "refinement dimension sizes must match for static dimensions"
+    return None if extents_agree(old, new) else "refinement dimension sizes must be within the bounds"
+
+
+def _wrap(argument: Value, type_: TensorType, rewriter: Rewriter) -> None:
+    """The argument's users get a value of the old type, so the function stays valid."""
+    users, sizes = argument.users, [DYNAMIC if size is None else size for size in type_.shape or ()]
+    shape = rewriter.create(CONSTANT, value=DenseElementsAttr.of(TensorType((len(sizes),), I64), sizes))
+    wrapper = rewriter.create(
+        CUSTOM_CALL,
+        [argument, shape.result],
+        call_target_name=OPERAND_WRAPPER,
+        attributes={SHAPE_OPERANDS: DenseElementsAttr.of(TensorType((1,), I64), [1])},
+        result_types=[argument.type],
+    )
+    rewriter.replace_uses_in(users, argument, wrapper.result)
+    argument.type = type_
