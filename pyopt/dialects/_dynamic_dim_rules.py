@@ -26,7 +26,8 @@ def answer_dims(op: Operation, rewriter: Rewriter) -> bool | None:
     for result, dims in interface.result_dims(op) if interface else ():
         for user in result.users if dims else ():
             axis = queried_axis(user) if user.definition is DIM and not user.carried else None
-            if axis is not None and isinstance(size := mixed(sizes(result), dims)[axis], Value):
+            size = None if axis is None else mixed(sizes(result), dims)[axis]
+            if isinstance(size, Value) and user.result.can_be_replaced_by(size):
                 rewriter.replace(user, [size])
                 changed = True
     return changed

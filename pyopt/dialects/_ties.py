@@ -38,6 +38,11 @@ def padded_ties(ties: Sequence[int] | None, count: int) -> list[int]:
     return [*(ties or ()), *[UNTIED] * count][:count]
 
 
+def ties_nothing(name: str, value: Attribute) -> bool:
+    """Whether a property is ties that might as well be left out, as generic form may do and custom form does not."""
+    return name == TIED_OPERANDS and TIES.accepts(value) and set(TIES.decode(value)) <= {UNTIED}
+
+
 def _check_ties(op: Operation, argument_count: int) -> None:
     for result, tie in enumerate(op[TIED_OPERANDS] or ()):
         if not UNTIED <= tie < argument_count:

@@ -19,6 +19,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX, ShapedType, TensorType, Type
 from pyopt.syntax.op_templates import RegionTemplate
+from pyopt.syntax.print_templates import LINE_BREAK
 
 
 def _read_shaped_results(outputs: list[Any] | None) -> tuple[Any, ...]:
@@ -35,7 +36,7 @@ flow.directive(
     "Kernel",
     '"=" "(" [list{argument}] ")" REGION',
     lambda parameters, body: RegionTemplate(body, parameters or (), own_names=True),
-    lambda p, region: f"=\n    ({region.arguments}) {region.body}",
+    lambda p, region: f"={LINE_BREAK}    ({region.arguments}) {region.body}",
 )
 add_count_directive("Count", " count")
 

@@ -15,6 +15,7 @@ from pyopt.ir.interned import Speller
 from pyopt.ir.types import IntegerType, Type
 from pyopt.syntax.attributes.numbers import read_bounded
 from pyopt.syntax.op_templates import Slot
+from pyopt.syntax.print_templates import LINE_BREAK
 
 BARRIER = util.define(
     "optimization_barrier",
@@ -74,7 +75,7 @@ def _write_assumed(p: Speller, names: Sequence[str], rows: Sequence[Sequence[Ass
         texts.append(name + listed if len(row) == 1 else f"{name}[{listed}]")
     if len(texts) < 2:
         return texts[0] if texts else None
-    return ", ".join([f"\n    {text}" for text in texts]) + "\n "
+    return ", ".join([f"{LINE_BREAK}    {text}" for text in texts]) + f"{LINE_BREAK} "
 
 
 util.directive("Assumed", "list{assumed_value}", _read_assumed, _write_assumed)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pyopt.dialects._executables import EXPORT_NAMES, export_form, exported_function, own_name
+from pyopt.dialects._ties import ties_nothing
 from pyopt.ir.attributes import Attribute, DictionaryAttr, SymbolRefAttr, map_symbol_refs
 from pyopt.ir.carried_text import Hole
 from pyopt.ir.operations import Operation
@@ -18,7 +19,7 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.values import type_of
 from pyopt.pipeline.passes import Pass
 from pyopt.rewriting.equivalence import head, nameless, structure, walk_in_order
-from pyopt.rewriting.references import retarget
+from pyopt.rewriting.references import names_in_doubt, retarget
 
 Path = tuple[str, ...]
 
@@ -33,18 +34,21 @@ class DeduplicateExecutables(Pass):
     def run(self, module: Operation) -> bool:
         firsts: dict[Hashable, _Object] = {}
         moves: dict[Path, Path] = {}
-        merged = 0
+        duplicates: list[Operation] = []
         for op in module.body:
             if op.definition.has(Trait.OBJECT) and symbol_name(op) is not None:
                 candidate = _Object(op)
                 first = firsts.setdefault(structure(op, candidate.describe), candidate)
                 if first is not candidate:
                     moves |= {old: new for old, new in zip(candidate.paths, first.paths, strict=True) if old and new}
-                    op.erase()
-                    merged += 1
+                    duplicates.append(op)
+        staying = names_in_doubt(module) if duplicates else set()
+        merged = [op for op in duplicates if symbol_name(op) not in staying]
+        for op in merged:
+            op.erase()
         retarget(module, moves)
-        self.count("executables merged", merged)
-        return bool(merged)
+        self.count("executables merged", len(merged))
+        return bool(duplicates)
 
 
 class _Object:
@@ -103,4 +107,5 @@ class _Object:
                     return SymbolRefAttr("", (str(self.positions[found]),))
             return ref
 
-        return tuple([(name, map_symbol_refs(value, position)) for name, value in nameless(attributes, *ignored)])
+        entries = [entry for entry in nameless(attributes, *ignored) if not ties_nothing(*entry)]
+        return tuple([(name, map_symbol_refs(value, position)) for name, value in entries])

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pyopt.dialects._executables import own_name
-from pyopt.ir.attributes import IntegerAttr, SymbolRefAttr, symbol_refs_in
+from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.carried_text import CarriedText, Hole
 from pyopt.ir.operations import Operation
-from pyopt.ir.symbols import symbol_refs, visibility
+from pyopt.ir.symbols import symbol_refs, unlisted_refs, visibility
 from pyopt.ir.types import INDEX
 from pyopt.pipeline.passes import Pass
 
@@ -98,7 +98,9 @@ class _Liveness:
     def _follow_references(self) -> None:
         while self.pending:
             part = self.pending.pop()
-            for path in dict.fromkeys([ref.path for op in part.own_ops() for ref in _references(op)]):
+            for path in dict.fromkeys(
+                [ref.path for op in part.own_ops() for ref in symbol_refs(op) + unlisted_refs(op)]
+            ):
                 scope: _Part | None = part
                 while scope is not None:
                     self._follow(scope, path)
@@ -117,11 +119,6 @@ class _Liveness:
                 self._follow(variant, path)
 
 
-def _references(op: Operation) -> list[SymbolRefAttr]:
-    arguments = [argument for region in op.regions for block in region.blocks for argument in block.arguments]
-    return symbol_refs(op) + [ref for value in (*op.results, *arguments) for ref in symbol_refs_in(value.type)]
-
-
 def _set_ordinal(export: Operation, number: int) -> bool:
     """Returns whether that changed it."""
     before = export.carried, export.properties, export.attributes
@@ -131,5 +128,6 @@ def _set_ordinal(export: Operation, number: int) -> bool:
         place = parts.index(Hole.SYMBOL) + 1
         if place < len(parts) and isinstance(following := parts[place], str):
             changed = re.sub(_ORDINAL, f" ordinal({number})", following)
-            export.carried = CarriedText(export.carried.name, (*parts[:place], changed, *parts[place + 1 :]))
+            parts = (*parts[:place], changed, *parts[place + 1 :])
+            export.carried = CarriedText(export.carried.name, parts, export.carried.others)
     return before != (export.carried, export.properties, export.attributes)

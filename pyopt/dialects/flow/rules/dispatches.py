@@ -10,10 +10,11 @@ from pyopt.dialects.flow.common import RETURN
 from pyopt.dialects.flow.dispatches import REGION, TIE_SHAPE, WORKGROUPS
 from pyopt.dialects.flow.executables import DISPATCH
 from pyopt.dialects.flow.rules.tensors import fold_tie_shape
-from pyopt.dialects.iree_tensor_ext import STORE
+from pyopt.dialects.iree_tensor_ext import COUNT_FROM_SLICE, STORE
 from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import BlockArgument, Value
+from pyopt.rewriting.effects import is_trivially_dead
 from pyopt.rewriting.rewriter import Rewriter
 
 TIE_SHAPE.fold(fold_tie_shape)
@@ -42,6 +43,32 @@ def _drop_values(op: Operation, name: str, dims_name: str, dropped: Collection[i
         rewriter.touched(touched)
 
 
+def _merge(value: Value, first: Value, rewriter: Rewriter) -> bool:
+    """Use `first` in place of a value that repeats it."""
+    if value is first or not value.can_be_replaced_by(first):
+        return False
+    rewriter.replace_uses(value, first)
+    return True
+
+
+@REGION.rewrite
+@WORKGROUPS.rewrite
+def merge_workload(op: Operation, rewriter: Rewriter) -> bool | None:
+    """The count region needs each value only once, unless the backend is to match them with the kernel's by place."""
+    counter, workload = op["workgroup_count"], op["workload"]
+    if not counter.blocks or any(inner.name == COUNT_FROM_SLICE.name for inner in counter.walk()):
+        return None
+    firsts: dict[Value, Value] = {}
+    pairs = zip(workload, counter.entry.arguments, strict=True)
+    repeats = {p.index for value, p in pairs if _merge(p, firsts.setdefault(value, p), rewriter)}
+    if not repeats:
+        return None
+    counter.entry.erase_arguments(repeats)
+    op["workload"] = [value for index, value in enumerate(workload) if index not in repeats]
+    rewriter.touched(op)
+    return True
+
+
 @REGION.rewrite
 def drop_region_results(op: Operation, rewriter: Rewriter) -> bool | None:
     """Those that are unused, or that repeat an earlier one."""
@@ -49,8 +76,8 @@ def drop_region_results(op: Operation, rewriter: Rewriter) -> bool | None:
         return None
     firsts: dict[Value, Value] = {}
     for result, value in zip(op.results, last.operands, strict=True):
-        if result.uses and (first := firsts.setdefault(value, result)) is not result:
-            rewriter.replace_uses(result, first)
+        if result.uses:
+            _merge(result, firsts.setdefault(value, result), rewriter)
     if not (unused := {result.index for result in op.results if not result.uses}):
         return None
     rewriter.erase_operands(last, unused)
@@ -62,6 +89,17 @@ def _kernel_arguments(op: Operation) -> tuple[Sequence[BlockArgument], list[int]
     """Those of the body, or none if they are not one for each argument and each untied result, and the ties."""
     parameters, ties = op.body.arguments, padded_ties(op[TIED_OPERANDS], len(op.results))
     return parameters if len(parameters) == len(op["arguments"]) + ties.count(UNTIED) else (), ties
+
+
+@WORKGROUPS.rewrite
+def erase_dead_kernel_ops(op: Operation, rewriter: Rewriter) -> bool | None:
+    """The driver comes to the body only after its dispatch, too late for what the body no longer needs to go."""
+    changed = None
+    for inner in reversed(op.body):
+        if is_trivially_dead(inner):
+            rewriter.erase(inner)
+            changed = True
+    return changed
 
 
 @WORKGROUPS.rewrite
@@ -79,8 +117,7 @@ def drop_kernel_arguments(op: Operation, rewriter: Rewriter) -> bool | None:
             with rewriter.at(op.body, op.body.first):
                 rewriter.replace_uses(parameter, rewriter.constant(argument.constant))
             dropped.add(index)
-        elif (first := firsts.setdefault((argument, parameter.type), parameter)) is not parameter:
-            rewriter.replace_uses(parameter, first)
+        elif _merge(parameter, firsts.setdefault((argument, parameter.type), parameter), rewriter):
             dropped.add(index)
     if not dropped:
         return None

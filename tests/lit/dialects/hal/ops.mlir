@@ -1,5 +1,5 @@
 // RUN: pyopt %s --mlir-print-op-generic | pyopt --mlir-print-op-generic=false | grep . > %t
-// RUN: sed 1,5d %s > %t.expected && diff -b %t.expected %t
+// RUN: sed 1,5d %s > %t.expected && diff %t.expected %t
 
 // Every op, as iree-opt prints it.
 
