@@ -2,11 +2,12 @@
 
 // CHECK-LABEL: @there_and_back
 // CHECK-NEXT: return %arg0, %arg1
-func.func @there_and_back(%t: tensor<?xf32>, %n: index) -> (tensor<?xf32>, index) {
+func.func @there_and_back(%t: tensor<?xf32>, %n: index, %v: !hal.buffer_view) -> (tensor<?xf32>, index) {
   %c0 = arith.constant 0 : index
   %0 = hal.tensor.export %t : tensor<?xf32>{%n} -> !hal.buffer_view
   %1 = hal.tensor.import %0 : !hal.buffer_view -> tensor<?xf32>{%n}
-  %2 = tensor.dim %1, %c0 : tensor<?xf32>
+  %given = hal.tensor.import %v : !hal.buffer_view -> tensor<?xf32>{%n}
+  %2 = tensor.dim %given, %c0 : tensor<?xf32>
   return %1, %2 : tensor<?xf32>, index
 }
 
