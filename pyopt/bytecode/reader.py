@@ -14,6 +14,7 @@ from pyopt.bytecode.forms import Forms
 from pyopt.bytecode.op_reader import OpReader
 from pyopt.bytecode.resources import read_resources
 from pyopt.definitions.properties import BOOL_ATTR, I64_ATTR
+from pyopt.definitions.registry import find_dialect
 from pyopt.ir.attributes import NO_ATTRIBUTES, DictionaryAttr
 from pyopt.ir.diagnostics import Diagnostic, ParseError
 from pyopt.ir.operations import Operation
@@ -74,9 +75,11 @@ def _fill(module: Operation, container: Container, scope: FileScope, allow_unreg
 
 
 def _check_dialect_versions(container: Container) -> None:
-    """A dialect that states a version may encode or mean anything by it."""
+    """A version may change what pyopt knows of a dialect. Of any other, it reads only what needs no knowledge."""
     for dialect, content in container.dialect_versions.items():
         newest = _DIALECT_VERSIONS.get(dialect)
+        if newest is None and find_dialect(dialect) is None:
+            continue
         if newest is None:
             content.fail(f"the dialect '{dialect}' states a version of its own, which pyopt does not know")
         if (stated := tuple([content.varint() for _ in newest])) > newest:
