@@ -31,6 +31,7 @@ _ADDED: Final = {
     **dict.fromkeys(["memref.store", "vector.load", "vector.store"], "alignment"),
     "builtin.module": "dlti",
     "cf.cond_br": "branch_weights",
+    "chlo.top_k": "is_stable",
     "func.call": "arg_attrs res_attrs, no_inline",
     "func.func": "no_inline, dlti",
     "linalg.matmul": "indexing_maps",
