@@ -10,7 +10,7 @@ from pyopt.dialects._slices import known
 from pyopt.dialects.index import ADD, CMP, MAXS, MAXU, MINS, MINU, MUL, SUB
 from pyopt.ir.attributes import FALSE, TRUE, Attribute, IntegerAttr
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import I32, INDEX, Type
+from pyopt.ir.types import I1, I32, INDEX, Type
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
 from pyopt.running.folding import evaluate_constants
@@ -33,7 +33,9 @@ def _at_both_widths(op: Operation, constants: Sequence[Any]) -> Attribute | None
 
 
 def fold_constants(op: Operation) -> Attribute | None:
-    return _at_both_widths(op, [operand.constant for operand in op.operands])
+    """Only to a constant that this dialect has: a cast to an integer stays."""
+    constants = [operand.constant for operand in op.operands]
+    return _at_both_widths(op, constants) if op.result.type in (INDEX, I1) else None
 
 
 def merge_constants(op: Operation, rewriter: Rewriter) -> Value | None:

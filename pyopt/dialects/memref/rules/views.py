@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any
 
 from pyopt.dialects import memref
 from pyopt.dialects._reshaping import merge_reshapes
 from pyopt.dialects._retyping import as_index, cast_to, rebuild, settle_sizes, size_among
 from pyopt.dialects._shapes import queried_axis, sizes
-from pyopt.dialects._slices import Index, Slice, known, same_indices, shape_of
+from pyopt.dialects._slices import Index, Slice, kept_axes, known, same_indices, shape_of
 from pyopt.dialects.memref import (
     CAST,
     DIM,
@@ -19,14 +20,14 @@ from pyopt.dialects.memref import (
     VIEW,
     layouts,
 )
-from pyopt.dialects.memref.layouts import Strided, is_plain, strided
+from pyopt.dialects.memref.layouts import Strided, is_plain, strided, strides_of
 from pyopt.dialects.memref.reshapes import order_of
 from pyopt.dialects.memref.rules.casts import uncast
 from pyopt.dialects.memref.views import is_castable, subview_axes
 from pyopt.ir.affine import AffineMapAttr, Dim
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import INDEX
+from pyopt.ir.types import INDEX, MemRefType
 from pyopt.ir.values import Value
 from pyopt.rewriting.effects import effects_of
 from pyopt.rewriting.rewriter import Rewriter
@@ -91,6 +92,22 @@ def drop_whole_subview(op: Operation, rewriter: Rewriter) -> Value | None:
     return cast_to(rewriter, source, type_) if is_whole and is_castable(source.type, type_) else None
 
 
+def _is_unambiguous(full: MemRefType, reduced: MemRefType) -> bool:
+    """Whether MLIR's verifier finds these strides. It guesses which axes of size 1 are dropped.
+
+    LLVM 22 drops the first ones whose strides are left over. Where a stride is dynamic, LLVM 24 keeps the first ones.
+    """
+    strides, wanted = strides_of(full).strides, list(strides_of(reduced).strides)
+    spare, kept = Counter(strides) - Counter(wanted), []
+    for size, stride in zip(sizes(full), strides, strict=True):
+        if size == 1 and spare[stride]:
+            spare[stride] -= 1
+        else:
+            kept.append(stride)
+    by_position = [strides[axis] for axis in kept_axes(sizes(full), sizes(reduced)) or ()]
+    return kept == wanted and (None not in strides or by_position == wanted)
+
+
 @SUBVIEW.rewrite
 def settle_subview(op: Operation, rewriter: Rewriter) -> list[Value] | None:
     """Take constants as static numbers, and the source from before a cast."""
@@ -100,7 +117,7 @@ def settle_subview(op: Operation, rewriter: Rewriter) -> list[Value] | None:
         if source is None or (source, new) == (op["source"], part) or new.overrun(sizes(source)) or 0 in new.strides:
             continue
         type_ = layouts.subview_type(source.type, new, axes)
-        if is_castable(type_, op["result"].type):
+        if is_castable(type_, op["result"].type) and _is_unambiguous(layouts.subview_type(source.type, new), type_):
             return rebuild(rewriter, op, type_, source=source, **new.parts())
     return None
 

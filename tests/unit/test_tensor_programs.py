@@ -1,0 +1,39 @@
+"""Random programs of `tensor` and `memref` ops give NumPy's results, before and after the passes."""
+
+import subprocess
+
+import numpy as np
+import pytest
+from command import tool
+from tensor_programs import program
+
+from pyopt import parse, parse_pipeline, to_text
+from pyopt.running.functions import run
+
+SEEDS = range(60)
+PIPELINES = ["canonicalize{test-convergence},cse", "canonicalize{top-down=false}"]
+
+
+def optimized(text, passes):
+    module = parse(text)
+    parse_pipeline(f"builtin.module({passes})").run(module)
+    return module
+
+
+def check(seed):
+    text, (first, *numbers), expected = program(seed)
+    for module in (parse(text), optimized(text, PIPELINES[seed // 2 % 2])):
+        results = run(module, first.copy(), *numbers)
+        assert [np.asarray(result).tolist() for result in results] == [array.tolist() for array in expected], text
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_passes_keep_the_results(seed):
+    check(seed)
+
+
+def test_mlir_opt_accepts_and_prints_what_the_passes_give():
+    command = [tool("mlir-opt-22"), "--split-input-file"]
+    texts = [to_text(optimized(program(seed)[0], PIPELINES[0])).strip() for seed in SEEDS[:30]]
+    done = subprocess.run(command, input="\n// -----\n".join(texts), capture_output=True, text=True, check=True)
+    assert [text.strip() for text in done.stdout.split("// -----")] == texts
