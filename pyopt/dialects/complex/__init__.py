@@ -17,12 +17,16 @@ from pyopt.definitions.dialects import Dialect
 from pyopt.definitions.inlining import Inlining
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import instance_of
+from pyopt.definitions.records import DialectAttr, parameter
 from pyopt.dialects.arith.kinds import FASTMATH, OPTIONAL_FASTMATH
 from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr
+from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.elements import scalar_type
+from pyopt.ir.interned import Speller
 from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import ComplexType, FloatType, IntegerType, Type
+from pyopt.syntax.attributes.numbers import float_bits
 
 complex = Dialect(
     "complex", lazy=True, rules="pyopt.dialects.complex.rules", semantics="pyopt.dialects.complex.semantics"
@@ -40,6 +44,31 @@ _PART = Derived(
 )
 _PAIR = {"lhs": _NUMBER, "rhs": _NUMBER}
 _FAST = "(`fastmath` `` $fastmath^)? attr-dict"
+
+
+def _read_parts(element: Type, *literals: list[str | None]) -> tuple[FloatAttr, ...]:
+    if not isinstance(element, FloatType):
+        raise Malformed("element type of the complex attribute must be float like type")
+    return tuple([FloatAttr(float_bits("".join(filter(None, tokens)), element), element) for tokens in literals])
+
+
+def _write_parts(p: Speller, *parts: FloatAttr) -> str:
+    return f":{p(parts[0].type)} {', '.join([part.type.format.spell(part.bits) for part in parts])}"
+
+
+complex.directive("Parts", '":" TYPE number_literal "," number_literal', _read_parts, _write_parts)
+
+
+class NumberAttr(DialectAttr, dialect=complex, mnemonic="number", syntax="`<` `` custom<Parts>($real, $imag) `>`"):
+    """A complex number as one typed attribute."""
+
+    real: FloatAttr = parameter(instance_of(FloatAttr, "float attribute"))
+    imag: FloatAttr = parameter(instance_of(FloatAttr, "float attribute"))
+
+    @property
+    def type(self) -> ComplexType:
+        return ComplexType(self.real.type)
+
 
 CONSTANT = complex.define(
     "constant",

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
+from itertools import count
 from typing import NamedTuple
 
 from pyopt.dialects._shapes import Groups, collapsed_shape, sizes
 from pyopt.dialects._slices import Slice, shape_of
-from pyopt.ir.affine import AffineExpr, AffineMapAttr, Binary, Constant, Dim
+from pyopt.ir.affine import AffineExpr, AffineMapAttr, Binary, Constant, Dim, Symbol, add, multiply
 from pyopt.ir.attributes import StridedLayoutAttr
 from pyopt.ir.types import MemRefType, Shape
 
@@ -98,6 +100,17 @@ def symbol_count(type_: MemRefType) -> int:
 def view_type(source: MemRefType, shape: Shape, layout: Strided | None) -> MemRefType:
     """The type of a view of `source`. Without a `layout` it is row-major."""
     return MemRefType(shape, source.element, layout and StridedLayoutAttr(*layout), source.memory_space)
+
+
+def with_linear_map(type_: MemRefType) -> MemRefType:
+    """A strided type with its layout as an affine map, or with none if it is row-major."""
+    (strides, offset), symbols = strides_of(type_), count()
+    if (strides, offset) == (row_major(sizes(type_)), 0) and None not in strides:
+        return view_type(type_, sizes(type_), None)
+    total, *factors = [Symbol(next(symbols)) if n is None else Constant(n) for n in (offset, *strides)]
+    terms = [multiply(Dim(axis), factor) for axis, factor in enumerate(factors)]
+    layout = AffineMapAttr(len(strides), next(symbols), (reduce(add, terms, total),))
+    return MemRefType(type_.shape, type_.element, layout, type_.memory_space)
 
 
 def subview_type(source: MemRefType, part: Slice, axes: Sequence[int] | None = None) -> MemRefType:

@@ -144,5 +144,6 @@ def check_transpose(in_: MemRefType, permutation: AffineMapAttr, result: MemRefT
         expected = layouts.transposed_type(in_, order)
         require(
             layouts.view_type(result, sizes(result), strided(result)) is expected,
-            f"result type '{result}' is not equivalent to the canonical transposed input type '{expected}'",
+            f"result type '{result}' is not equivalent to the canonical transposed input type "
+            f"'{layouts.with_linear_map(expected)}'",
         )

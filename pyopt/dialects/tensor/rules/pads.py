@@ -29,9 +29,9 @@ def _crops(op: Operation) -> bool:
 
 def _filling(op: Operation) -> object | None:
     """What stands for the value of the whole border, if that is one value and computing it has no effect."""
-    value = op.body.terminator.operands[0]
     if not is_pure(op) or _crops(op):
         return None
+    value = op.body.terminator.operands[0]
     return value.constant if value.constant is not None else None if value.parent_block is op.body else value
 
 
