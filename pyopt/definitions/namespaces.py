@@ -17,7 +17,8 @@ class Directive(NamedTuple):
 
     `rule` is a Lark expression. `read` gets its children, then each `ref(...)` or string argument, and returns
     the other arguments: one, or a tuple. `write(p, *arguments)` returns the text, or None if it cannot say them;
-    `p` spells a type or an attribute. A `read` with the keyword parameter `count` is told how many to return.
+    `p` spells a type or an attribute, and `LINE_BREAK` starts a line.
+    A `read` with the keyword parameter `count` is told how many to return.
 
     | Argument | From `read` | To `write` |
     |---|---|---|

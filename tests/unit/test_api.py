@@ -38,8 +38,8 @@ def test_errors_carry_their_place():
     with pytest.raises(pyopt.PassError, match=r"model\.mlir:\d+:3: error: reached cloning limit"):
         passes.GuaranteeAllFuncsOneUse(max_clones=1).run(module)
     assert str(module) == before
-    with pytest.raises(pyopt.PrintError, match=r"stablehlo\.constant"):
-        pyopt.to_text(module, generic=True)
+    with pytest.raises(pyopt.PrintError, match=r"acme\.kernel"):
+        pyopt.to_text(pyopt.parse("acme.kernel"), generic=True)
 
 
 @pytest.mark.parametrize("text", ["", "i32 i32", "3", "tensor<", "#nowhere"])
