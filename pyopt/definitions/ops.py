@@ -110,7 +110,8 @@ class OpDef(OpParts):
         for interface in interfaces:
             self.implement(interface)
 
-        self._by_name: list[Callable[..., Any]] = []
+        self._rules: list[Callable[..., Any]] = []
+        self.region_rules: list[Callable[..., Any]] = []
         self.inference: Callable[..., Any] | None = None
         self._meaning: Callable[..., Any] | None = None
         self.signature_checks: list[Callable[[Operation], None]] = []
@@ -185,9 +186,11 @@ class OpDef(OpParts):
     def constrain(self, rule: Hook) -> Hook:
         """Add a function that states rules with `require`. It takes parts by name: see `pyopt.definitions.binding`.
 
-        Unless it takes a region, it runs once for all ops alike, and must not look beyond the op's types.
+        It runs once for all ops alike, so it must not look beyond the op's types and properties, the argument types
+        of its blocks, and the types and properties of their last ops.
         """
-        self._by_name.append(rule)
+        reads_regions = any(name.rstrip("*") in parameters_of(rule) for name in self.regions)
+        (self.region_rules if reads_regions else self._rules).append(rule)
         return rule
 
     def infer(self, rule: Hook) -> Hook:
@@ -266,19 +269,12 @@ class OpDef(OpParts):
         check_constraints(op)
         for check in self.signature_checks:
             check(op)
-        for rule in self._by_name:
-            if not self._reads_regions(rule):
-                self._check_rule(rule, op)
+        for rule in self._rules:
+            self._check_rule(rule, op)
 
-    def check_regions(self, op: Operation) -> None:
-        for check in self.region_checks:
-            check(op)
-        for rule in self._by_name:
-            if self._reads_regions(rule):
-                self._check_rule(rule, op)
-
-    def _reads_regions(self, rule: Callable[..., Any]) -> bool:
-        return any(name.rstrip("*") in parameters_of(rule) for name in self.regions)
+    def check_region_rules(self, op: Operation) -> None:
+        for rule in self.region_rules:
+            self._check_rule(rule, op)
 
     def _check_rule(self, rule: Callable[..., Any], op: Operation) -> None:
         outcome = check_by_name(rule, op)

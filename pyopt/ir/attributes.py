@@ -216,7 +216,10 @@ class DictionaryAttr(Attribute, _Entries):
 
 def symbol_refs_in(value: Interned) -> list[SymbolRefAttr]:
     """Every occurrence of a symbol reference in `value`, at any depth, in order."""
-    return [part for part in value.walk(HAS_SYMBOL, repeats=True) if isinstance(part, SymbolRefAttr)]
+    if isinstance(value, SymbolRefAttr) or not value.flags & HAS_SYMBOL:
+        return [value] if isinstance(value, SymbolRefAttr) else []
+    parts: Iterable[Interned] = value.values() if isinstance(value, DictionaryAttr) else value.children
+    return [ref for part in parts if part.flags & HAS_SYMBOL for ref in symbol_refs_in(part)]
 
 
 def map_symbol_refs(value: Any, change: Callable[[SymbolRefAttr], Attribute]) -> Any:
@@ -225,6 +228,10 @@ def map_symbol_refs(value: Any, change: Callable[[SymbolRefAttr], Attribute]) ->
         return value
     if isinstance(value, SymbolRefAttr):
         return change(value)
+    if isinstance(value, DictionaryAttr):  # The same as below, but quicker.
+        return DictionaryAttr(tuple([(name, map_symbol_refs(part, change)) for name, part in value.entries]))
+    if isinstance(value, ArrayAttr):
+        return ArrayAttr(tuple([map_symbol_refs(part, change) for part in value.elements]))
     return value.map_children(lambda child: map_symbol_refs(child, change))
 
 

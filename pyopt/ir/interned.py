@@ -28,6 +28,8 @@ class Interned:
     depth: int
     weight: int
     """About how long the text is with every shared part written out."""
+    model: Interned | None = None
+    """For one that was made by `like`: the first of those that differ only in the spelling of names."""
 
     def __init_subclass__(cls) -> None:
         cls._names += tuple(name for name, kind in cls.__annotations__.items() if "ClassVar" not in str(kind))

@@ -53,6 +53,7 @@ def intern(kind: Any, fields: tuple[Any, ...], like: Any = None) -> Any:
         members["flags"], members["depth"], members["weight"] = measure.flags, measure.depth + 1, measure.weight
     else:
         members["flags"], members["depth"], members["weight"] = like.flags, like.depth, like.weight
+        members["model"] = like if like.model is None else like.model
     mine = ref(value, partial(_instances.pop, key))
     first = _instances.setdefault(key, mine)()  # Another thread may have been quicker.
     if first is None:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import type_of
 
 
-def signature_key(op: Operation) -> Hashable:
+def signature_key(op: Operation) -> tuple[object, ...]:
     """Equal for ops that verify and print alike. It is asked of every op, so the commonest shapes come first."""
     operands, results = op.operands, op.results
     if op.carried is not None:

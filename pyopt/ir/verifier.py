@@ -59,8 +59,7 @@ class _Verifier:
             if not visible.issuperset(operands) and self.misplaced_use is None:
                 self.misplaced_use = _misplaced_use(op, visible)
             if (definition.defined or op.carried) and (key := signature_key(op)) not in checked:
-                (_check_carried if op.carried else definition.check_signature)(op)
-                checked.add(key)
+                self.signature(op, key)
             if op.successors or (definition.is_terminator and op.next):
                 _check_terminator(op)
             if definition.parents:
@@ -73,12 +72,30 @@ class _Verifier:
             if op.regions:
                 self.regions(op)
             elif definition.regions and op.carried is None:
-                definition.check_regions(op)
+                self.region_rules(op)
             if results:
                 visible.update(results)
                 defined += results
             op = op.next
         return defined
+
+    def signature(self, op: Operation, key: tuple[object, ...]) -> None:
+        """No rule of a bundled dialect on an op's signature depends on how its symbols are spelt."""
+        dialect, model = op.definition.dialect, op.properties.model
+        is_shared = model is not None and dialect is not None and dialect.lazy
+        like = (key[0], model, *key[2:]) if is_shared else key
+        if like not in self.checked:
+            (_check_carried if op.carried else op.definition.check_signature)(op)
+        self.checked.add(like)
+        self.checked.add(key)
+
+    def region_rules(self, op: Operation) -> None:
+        definition = op.definition
+        for check in definition.region_checks:
+            check(op)
+        if definition.region_rules and (key := _outline_key(op)) not in self.checked:
+            definition.check_region_rules(op)
+            self.checked.add(key)
 
     def regions(self, op: Operation) -> None:
         definition, outer = op.definition, self.visible
@@ -105,7 +122,7 @@ class _Verifier:
         if definition.is_symbol_table:
             _check_symbol_table(op)
         if op.carried is None and not ends_in_stand_in(op):
-            definition.check_regions(op)
+            self.region_rules(op)
 
     def region(self, op: Operation, region: Region) -> None:
         definition, visible = op.definition, self.visible
@@ -144,6 +161,16 @@ class _Verifier:
             for block in unreachable:
                 self.block(block)
             self.visible.difference_update(values)
+
+
+def _outline_key(op: Operation) -> tuple[object, ...]:
+    """The op's signature, with what goes into each of its blocks and what comes out."""
+    key: list[object] = [signature_key(op)]
+    for region in op.regions:
+        for block in region.blocks:
+            key += (block.argument_types, None if block.last is None else signature_key(block.last))
+        key.append(None)
+    return tuple(key)
 
 
 def ends_in_stand_in(op: Operation) -> bool:

@@ -20,14 +20,17 @@ class Option(NamedTuple):
     help: str
 
 
+def _option_name(field: str) -> str:
+    """`max_clones` is `max-clones`, and `except_` is `except`."""
+    return field.removesuffix("_").replace("_", "-")
+
+
 def options_of(kind: type[Pass]) -> Iterator[Option]:
     fields = dataclasses.fields(kind.with_fields())
     hints = get_type_hints(kind) if fields else {}
     for field in fields:
         default = None if field.default is dataclasses.MISSING else field.default
-        yield Option(
-            field.name.replace("_", "-"), field.name, hints[field.name], default, field.metadata.get("help", "")
-        )
+        yield Option(_option_name(field.name), field.name, hints[field.name], default, field.metadata.get("help", ""))
 
 
 def make_pass(kind: type[Pass], text: str) -> Pass:
@@ -38,7 +41,7 @@ def make_pass(kind: type[Pass], text: str) -> Pass:
         raise error.note(f"failed to add `{kind.name}` with options `{text}`") from None
     for field in dataclasses.fields(kind.with_fields()):
         if field.name not in values and field.default is field.default_factory is dataclasses.MISSING:
-            raise PassError(f"`{kind.name}` needs the option {field.name.replace('_', '-')}")
+            raise PassError(f"`{kind.name}` needs the option {_option_name(field.name)}")
     return kind(**values)
 
 

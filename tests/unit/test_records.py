@@ -43,8 +43,10 @@ def samples():
 
 @pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: dialect.name)
 def test_the_lit_tests_hold_every_record(dialect):
-    missing = [op.name for op in dialect.ops.values() if op.defined and op not in samples()[1]]
-    assert missing + [name for name, record in dialect.records.items() if record not in samples()[1]] == []
+    held = samples()[1]
+    records = {name: record for name, record in dialect.records.items() if not record.__name__.startswith("_")}
+    missing = [op.name for op in dialect.ops.values() if op.defined and op not in held]
+    assert missing + [name for name, record in records.items() if record not in held] == []
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -18,11 +18,13 @@ from pyopt.ir.opaque import OpaqueAttr, OpaqueType
 from pyopt.ir.services import service
 from pyopt.syntax.attributes.file_scope import FileScope
 from pyopt.syntax.attributes.foreign_bodies import SUFFIX, read_foreign
+from pyopt.syntax.attributes.literal_holes import HoleMemo
 from pyopt.syntax.lalr.patterns import SPACE, rule_pattern
 from pyopt.syntax.lalr.tables import END, Table, Token, compiled, grammar
 
 skip_space: Callable[[str, int], re.Match[str]] = re.compile(SPACE).match  # type: ignore[assignment]
 
+_LONGEST_LOCATION = 1000
 _FLAT_DICTIONARY = re.compile(r"\{[^}\n]*+\}").match
 _FLAT_TYPE = re.compile(r'[!a-z][\w.$-]*+(?:<[^<>"\n]*+(?:<[^<>"\n]*+>[^<>"\n]*+)*+>)?+(?!\s*<)').match
 
@@ -88,6 +90,7 @@ class Scanner:
         self.nesting = 0
         self._basic_token = _basic_token()
         self._known: dict[str, Interned] = {}
+        self.location_holes: HoleMemo | None = None
         self.phrases: dict[str, Callable[[], Any]] = {
             "AFFINE": self._affine,
             "ATTRIBUTE_ALIAS": self._attribute_alias,
@@ -230,6 +233,8 @@ class Scanner:
         return self._recalled(_FLAT_TYPE(self.text, self.position), "types", "type")
 
     def attribute(self) -> Any:
+        if self.text.startswith("loc(", self.position):
+            return self._stated_location()
         return (
             self._dictionary() if self.text.startswith("{", self.position) else self._phrase("attributes", "attribute")
         )
@@ -249,9 +254,24 @@ class Scanner:
             return None
         alias = compiled(rf"loc{SPACE}\({SPACE}(#[\w$-]++){SPACE}\)").match(self.text, self.position)
         if alias is None:
-            return self._phrase("attributes", "location")
+            return self._stated_location()
         self.advance_to(alias.end())
         return alias[1]
+
+    def _stated_location(self) -> Any:
+        """Few locations are alike, but one that ends its line mostly differs from an earlier one only in literals."""
+        start, holes = self.position, self.location_holes
+        end = self.text.find("\n", start, start + _LONGEST_LOCATION)
+        if holes is None or end < 0:
+            return self._phrase("attributes", "location")
+        if (found := holes.recall(self.text[start:end])) is not None:
+            self.advance_to(end)
+            return found[0]
+        location = self._phrase("attributes", "location")
+        # Fusing drops repeats, so there the literals decide something.
+        if location is not None and self.previous_end == end and "fused" not in self.text[start:end]:
+            holes.learn(self.text[start:end], location)
+        return location
 
     def _foreign_name(self, sigil: str) -> tuple[re.Match[str], bool] | None:
         """The `#name` or `!name` here, and whether it is an alias."""

@@ -98,11 +98,13 @@ class Aliases:
                         self._visit(argument.location)
                 inner = block.first
                 while inner is not None:
-                    if inner.regions or self._debug_info:
+                    if inner.regions or inner.bindings:
                         self._operation(inner)
                     elif (key := signature_key(inner)) not in seen:
                         self._operation(inner)
                         seen.add(key)
+                    elif self._debug_info and inner.location not in self._depths:
+                        self._visit(inner.location, early=False)
                     inner = inner.next
 
     def _types(self, op: Operation) -> None:

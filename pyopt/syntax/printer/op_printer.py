@@ -75,6 +75,8 @@ class Printer:
         self.write = self.out.append
         self.indent = ""
         self._valid = valid
+        self._debug_info = options.debug_info
+        self._line_ends: dict[Location, str] = {}
         self._generic = options.generic or not valid
         self._default_dialect = "builtin"
         self._templates: dict[str, dict[Hashable, PrintTemplate | None]] = {}
@@ -163,8 +165,7 @@ class Printer:
 
     def ops(self, op: Operation | None, stop: Operation | None) -> None:
         """Write a run of ops, each on its own line."""
-        write, indent, names, heads = self.write, self.indent, self._names.values, self._names.heads
-        name_of, debug_info = names.__getitem__, self.options.debug_info
+        out, indent, names, heads = self.out, self.indent, self._names.values, self._names.heads
         templates = self._templates.setdefault(self._default_dialect, {})
         while op is not stop and op is not None:
             results, key = op.results, signature_key(op)
@@ -172,27 +173,33 @@ class Printer:
                 template = templates[key]
             except KeyError:
                 template = templates[key] = self._template(op)
-            head = f"{indent}{name_of(results[0]) if len(results) == 1 else heads[op]} = " if results else indent
-            if template is not None and (line := template.line) and not debug_info:
-                if op.operands:
-                    line[1::2] = map(name_of, op.operands)
-                write(f"{head}{''.join(line)}\n")
+            head = f"{indent}{names[results[0]] if len(results) == 1 else heads[op]} = " if results else indent
+            if template is not None and (line := template.line):
+                operands = op.operands
+                for index in range(len(operands)):
+                    line[2 * index + 1] = names[operands[index]]
+                out.append(f"{head}{''.join(line)}{self._line_end(op)}")
             else:
-                write(head)
+                out.append(head)
                 if op.definition.fits_operands and op.carried is None and not op.definition.fits_operands(op):
                     self.generic(op)
                 elif template is not None:
                     self._fill_in(op, template)
                 elif op.definition.print:
-                    write(self._short_name(op))
+                    out.append(self._short_name(op))
                     if op.definition.print(op, self) is False:
                         self.out.pop()
                         self.generic(op)
-                write(f" {self._trailing(op.location)}\n" if debug_info else "\n")
+                out.append(self._line_end(op))
             op = op.next
 
-    def _trailing(self, location: Location) -> str:
-        return f"loc({location.spell_nested(self.spell)})"
+    def _line_end(self, op: Operation) -> str:
+        if not self._debug_info:
+            return "\n"
+        location = op.location
+        if location not in self._line_ends:
+            self._line_ends[location] = f" loc({location.spell_nested(self.spell)})\n"
+        return self._line_ends[location]
 
     def _template(self, op: Operation) -> PrintTemplate | None:
         """None if the op's own function prints it."""

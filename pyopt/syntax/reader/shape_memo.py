@@ -11,6 +11,7 @@ import re
 from pyopt.ir.attributes import Attribute, DictionaryAttr, StringAttr, SymbolRefAttr, map_symbol_refs, symbol_refs_in
 from pyopt.ir.interned import HAS_SYMBOL
 from pyopt.ir.symbols import SYMBOL_NAME
+from pyopt.ir.traits import Trait
 from pyopt.syntax.attributes.foreign_bodies import STRING, SUFFIX
 from pyopt.syntax.attributes.literal_holes import HoleMemo
 from pyopt.syntax.carried import boundaries
@@ -61,7 +62,7 @@ class Memo:
         key, words = _blank(shape)
         if not words or any("@" in text or "^" in text for text in compiled(STRING).findall(shape)):
             return
-        if isinstance(entry, Opening) or sorted(words) == sorted(_words(entry)):
+        if isinstance(entry, Opening) or _accounts_for(entry, words, shape):
             self._by_blanked[key] = entry, words
 
     def similar(self, shape: str) -> Entry | None:
@@ -114,6 +115,14 @@ def _blank(shape: str) -> tuple[tuple[object, ...], list[str]]:
     # A pattern that starts with one fixed character is searched for many times faster than any other.
     pieces = compiled(_WORD % "@").split(shape) if "@" in shape else [shape]
     return tuple(pieces[::2]), pieces[1::2]
+
+
+def _accounts_for(entry: OpTemplate | Label, words: list[str], shape: str) -> bool:
+    """Whether the symbols and labels of the entry are those of the text. An export is named after its function."""
+    found = _words(entry)
+    if isinstance(entry, OpTemplate) and entry.definition.has(Trait.EXPORT) and '"' not in shape:
+        return set(words) == set(found)
+    return sorted(words) == sorted(found)
 
 
 def _words(entry: OpTemplate | Label) -> list[str]:

@@ -10,18 +10,18 @@ from functools import cache
 from pyopt.definitions.ops import OpDef
 from pyopt.ir.diagnostics import Diagnostic, Malformed, Misfit, ParseError
 from pyopt.ir.limits import MAX_REGION_DEPTH, MAX_RESULTS
+from pyopt.syntax.attributes.literal_holes import HoleMemo
 from pyopt.syntax.attributes.numbers import read_integer
 from pyopt.syntax.attributes.scanner import Scanner, skip_space
 from pyopt.syntax.carried import boundaries
 from pyopt.syntax.carried.boundaries import IN_CARRIED
 from pyopt.syntax.formats.op_tables import START
-from pyopt.syntax.op_templates import Label, OpTemplate, Slot, Statement, Statements, naming_problem
+from pyopt.syntax.op_templates import Label, LaterLocation, OpTemplate, Slot, Statement, Statements, naming_problem
 from pyopt.syntax.reader import op_grammars
 from pyopt.syntax.reader.metadata import read_alias, read_metadata
 from pyopt.syntax.reader.op_names import carry_hint, custom_definition
 from pyopt.syntax.reader.shape_memo import MAX_LINE, Entry, Memo, Opening, split_values
 
-_SAMPLE = 1 << 20
 _MOST_REGIONS = 8
 """An op with more is not looked up, since its shape grows with each."""
 
@@ -48,10 +48,11 @@ class StatementParser:
         self.scanner = scanner
         self.text = scanner.text
         self.use_memo = memo
+        scanner.location_holes = HoleMemo() if memo else None
         self.allow_unregistered = allow_unregistered
         self.memo_for = cache(Memo)
-        self.has_locations = scanner.text.find(" loc(", 0, _SAMPLE) >= 0
-        """Only a hint: it spares a look-up that would miss."""
+        self.later_locations: dict[str, LaterLocation] = {}
+        """The alias in each trailing ` loc(#alias)` that has been read, by that text."""
         self.depth = 0
         self.current = _Unfinished({})
         scanner.phrases = {"REGION": self._region_phrase, **scanner.phrases}
@@ -65,21 +66,23 @@ class StatementParser:
 
     def _statements(self, memo: Memo, position: int) -> Statements:
         """Read up to a closing brace or the end of the text, and leave the scanner there."""
-        text, next_statement, skips_locations = self.text, memo.next_statement, self.has_locations
+        text, next_statement, entries = self.text, memo.next_statement, memo.entries
         statements: Statements = []
         size = len(text)
         while position < size and text[position] != "}":
-            # The commonest case, spelled out: a whole op on one line, of a known shape, with no location.
+            # The commonest case, spelled out: a whole op on one line, of a known shape, with a known location or none.
             end = text.find("\n", position, position + MAX_LINE)
-            if end > 0 and text[end - 1] != "{" and not (skips_locations and text[end - 1] == ")"):
-                pieces = split_values(text[position:end])
-                entry = memo.entries.get("\n".join(pieces[::2]))
+            if end > 0 and text[end - 1] != "{":
+                cut = text.rfind(" loc(", position, end) if text[end - 1] == ")" else -1
+                location = self.later_locations.get(text[cut:end]) if cut > 0 else None
+                pieces: list[str] = split_values(text[position : end if location is None else cut])
+                entry = entries.get("\n".join(pieces[::2]))
                 if (
                     entry is not None
-                    and (following := next_statement(text, end))
-                    and (not entry.is_wary or self._surely_ends(entry, position, following.end()))
+                    and (following := next_statement(text, end)) is not None
+                    and (type(entry) is OpTemplate if location else self._surely_ends(entry, position, following.end()))
                 ):
-                    statements.append((entry, pieces[1::2], position, (), None))  # type: ignore[arg-type]
+                    statements.append((entry, pieces[1::2], position, (), location))  # type: ignore[arg-type]
                     position = following.end()
                     continue
             if statement := self._statement(memo, position):
@@ -116,6 +119,8 @@ class StatementParser:
             if following is None and type(entry) is not Label:
                 scanner.advance_to(end)
                 location, following = scanner.location(), memo.next_statement(text, scanner.position)
+                if isinstance(location, str):
+                    self.later_locations[text[end : scanner.previous_end]] = location
             if following is None or (location is None and not self._surely_ends(entry, start, following.end())):
                 break
             scanner.position = following.end()
