@@ -161,8 +161,10 @@ def check_scope_results(op: Operation) -> None:
 def _read_contents(type_: Type, contents: str | Attribute | Callable[[Type], Attribute] | None) -> tuple[Type, Any]:
     if not isinstance(type_, MemRefType) or type_.element_count is None:
         raise Malformed(f"type should be static shaped memref, but got '{type_}'")
-    if isinstance(contents, str):
+    if contents == "uninitialized":
         return type_, UNIT
+    if isinstance(contents, str):
+        raise Malformed(f"initial value should be a unit or elements attribute, but got {contents}")
     return type_, contents(TensorType(type_.shape, type_.element)) if callable(contents) else contents
 
 

@@ -107,9 +107,9 @@ def with_linear_map(type_: MemRefType) -> MemRefType:
     (strides, offset), symbols = strides_of(type_), count()
     if (strides, offset) == (row_major(sizes(type_)), 0) and None not in strides:
         return view_type(type_, sizes(type_), None)
-    total, *factors = [Symbol(next(symbols)) if n is None else Constant(n) for n in (offset, *strides)]
-    terms = [multiply(Dim(axis), factor) for axis, factor in enumerate(factors)]
-    layout = AffineMapAttr(len(strides), next(symbols), (reduce(add, terms, total),))
+    numbers: list[AffineExpr] = [Symbol(next(symbols)) if n is None else Constant(n) for n in (offset, *strides)]
+    terms = [multiply(Dim(axis), factor) for axis, factor in enumerate(numbers[1:])]
+    layout = AffineMapAttr(len(strides), next(symbols), (reduce(add, terms, numbers[0]),))
     return MemRefType(type_.shape, type_.element, layout, type_.memory_space)
 
 

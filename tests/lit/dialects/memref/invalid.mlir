@@ -174,3 +174,19 @@ func.func @f(%m: memref<2x3xi8>) {
   %0 = memref.transpose %m (i, j) -> (j, i) : memref<2x3xi8> to memref<3x2xi8>
   return
 }
+
+// -----
+
+// expected-error @+1 {{initial value should be a unit or elements attribute}}
+memref.global @g : memref<f32> = 1.0
+
+// -----
+
+// expected-error @+1 {{type should be static shaped memref, but got 'memref<?xi8>'}}
+memref.global @g : memref<?xi8> = uninitialized
+
+// -----
+
+memref.global @g : memref<2xi8>
+// expected-error @+1 {{result type 'memref<3xi8>' does not match type 'memref<2xi8>' of the global memref @g}}
+%0 = memref.get_global @g : memref<3xi8>
