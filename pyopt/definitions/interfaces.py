@@ -90,6 +90,13 @@ class RegionBranch(Interface):
         self.may_take = may_take
 
 
+class Branching(Interface):
+    """A branch that its first operand steers. `choose(op, constant)` gives the index of the successor, or None."""
+
+    def __init__(self, choose: Callable[[Operation, Attribute], int | None]) -> None:
+        self.choose = choose
+
+
 class DestinationStyle(Interface):
     """Each result starts as one of the operands `inits_name`. A memref among those is written in place."""
 

@@ -249,7 +249,7 @@ class _Driver(Rewriter):
         return swapped
 
     def _apply_fold(self, op: Operation, folded: Folded) -> bool:
-        """Unless there is no op for a constant, the op would stand for itself, or a carried user cannot take a value."""
+        """Unless there is no op for a constant, the op would stand for itself, or a carried user objects."""
         assert folded is not None
         items = (folded,) if isinstance(folded, Value | Attribute) else folded
         values: list[Value] = []

@@ -15,6 +15,7 @@ from pyopt.ir.symbols import (
     symbol_name,
     symbol_refs,
     unlisted_refs,
+    visibility,
 )
 from pyopt.ir.traits import Trait
 
@@ -44,6 +45,12 @@ def _exported(export: Operation, refs: list[SymbolRefAttr], symbols: SymbolTable
     names = [ref.root for ref in refs] or [symbol_name(export) or ""]
     siblings = symbols.inner_tables(export.parent_op) if export.parent_op else []
     yield from filter(None, [symbols.table(table).get(name) for table in siblings for name in names])
+
+
+def is_hidden(symbol: Operation, root: Operation) -> bool:
+    """Whether only a reference inside `root` can reach `symbol`. An undefined op around it may have other means."""
+    unseen = ("private", "nested") if root.block is None else ("private",)
+    return visibility(symbol) in unseen and all(op.definition.defined for op in symbol.ancestors())
 
 
 def names_in_doubt(module: Operation) -> set[str]:

@@ -1,4 +1,4 @@
-"""Random programs without undefined behaviour: integers, floats, calls, and every kind of control flow."""
+"""Random programs without undefined behaviour: integers, floats, memory, casts, calls, and all control flow."""
 
 import itertools
 import random
@@ -6,6 +6,7 @@ import random
 from reference import FLOAT_PREDICATES, INTEGER_PREDICATES
 
 TYPES = ["i1", "i8", "i32", "i32", "f32", "f64"]
+CELL = "memref<i32>"
 FLOATS = ["0.0", "-0.0", "1.0", "-1.0", "0.1", "2.5", "1.0e30", "-7.0"]
 CASTS = {
     "i1": [("extui", "i32"), ("extsi", "i8"), ("uitofp", "f32")],
@@ -59,7 +60,9 @@ class Writer:
         """Write a few statements, and return the scope after them."""
         for _ in range(self.rng.choice([0, 1, 3, 5])):
             nested = [self.branch, self.branch, self.counted, self.repeat, self.switch, self.blocks, self.call]
-            write = self.rng.choice(nested) if depth < 3 and self.rng.random() < 0.35 else self.arithmetic
+            nested += [self.parallel, self.guarded_division]
+            plain = [self.arithmetic] * 8 + [self.access, self.access, self.round_trip]
+            write = self.rng.choice(nested if depth < 3 and self.rng.random() < 0.35 else plain)
             scope = scope + write(scope, depth + 1)
         return scope
 
@@ -78,6 +81,46 @@ class Writer:
             return self.op(f"arith.negf {a} : {type_}", type_)
         names = "addf subf mulf divf maximumf minimumf" if is_float else "addi subi muli andi ori xori xori maxsi minui"
         return self.op(f"arith.{rng.choice(names.split())} {a}, {b} : {type_}", type_)
+
+    def access(self, scope, depth):
+        """Two loads of the function's one cell, perhaps with a store between them."""
+        cell = next(name for name, type_ in scope if type_ == CELL)
+        loaded = self.op(f"memref.load {cell}[] : {CELL}", "i32")
+        if self.rng.random() < 0.6:
+            self.lines.append(f"memref.store {self.pick(scope, 'i32')}, {cell}[] : {CELL}")
+        return loaded + self.op(f"memref.load {cell}[] : {CELL}", "i32")
+
+    def round_trip(self, scope, depth):
+        """Casts that lead back to the type that they started from."""
+        types = ["i32", *self.rng.sample(["f32", "i64", "i16"], self.rng.randint(1, 2)), "i32"]
+        value = self.pick(scope, "i32")
+        for source, target in itertools.pairwise(types):
+            [(value, _)] = self.op(f"builtin.unrealized_conversion_cast {value} : {source} to {target}", target)
+        return [(value, "i32")]
+
+    def guarded_division(self, scope, depth):
+        """A loop that runs only if its divisor is not zero, so the division must stay in it."""
+        zero, one, two = (self.constant(number, "i32") for number in range(3))
+        dividend, divisor = self.pick(scope, "i32"), self.pick(scope, "i32")
+        [(trips, _)] = self.op(f"arith.minui {divisor}, {two} : i32", "i32")
+        counter, total = self.fresh(["i32", "i32"])
+        head = f"scf.for {counter[0]} = {zero} to {trips} step {one} iter_args({total[0]} = {one}) -> (i32)"
+        results = self.op(f"{head} : i32 {{", "i32")
+        [(part, _)] = self.op(f"arith.{self.rng.choice(['divui', 'remui'])} {dividend}, {divisor} : i32", "i32")
+        self.lines += [f"scf.yield {typed(self.op(f'arith.addi {total[0]}, {part} : i32', 'i32'))}", "}"]
+        return results
+
+    def parallel(self, scope, depth):
+        """A sum over two dimensions, which is the same in any order."""
+        zero, one, rows, columns = (self.constant(n, "index") for n in (0, 1, *self.rng.choices(range(4), k=2)))
+        (i, _), (j, _), a, b = self.fresh(["index", "index", "i32", "i32"])
+        ranges = f"({zero}, {zero}) to ({rows}, {columns}) step ({one}, {one})"
+        results = self.op(f"scf.parallel ({i}, {j}) = {ranges} init ({self.pick(scope, 'i32')}) -> i32 {{", "i32")
+        inside = scope + self.op(f"arith.index_cast {self.rng.choice([i, j])} : index to i32", "i32")
+        inside += self.arithmetic(inside, depth)
+        self.lines += [f"scf.reduce({self.pick(inside, 'i32')} : i32) {{", f"^bb0({declared([a, b])}):"]
+        self.lines += [f"scf.reduce.return {typed(self.op(f'arith.addi {a[0]}, {b[0]} : i32', 'i32'))}", "}", "}"]
+        return results
 
     def region(self, scope, types, depth, closing):
         self.lines += [f"scf.yield {typed(self.picks(self.run(scope, depth), types))}", closing]
@@ -178,7 +221,9 @@ class Writer:
     def function(self):
         name, arguments = f"@f{len(self.functions)}", self.fresh(TYPES)
         self.lines.append(f"func.func private {name}({declared(arguments)}) -> ({', '.join(TYPES)}) {{")
-        scope = self.run(self.run(arguments, 0), 0)
+        cell = self.op(f"memref.alloca() : {CELL}", CELL)
+        self.lines.append(f"memref.store {self.pick(arguments, 'i32')}, {cell[0][0]}[] : {CELL}")
+        scope = self.run(self.run(arguments + cell, 0), 0)
         if self.rng.random() < 0.5:
             self.graph(scope, TYPES, 1, "return")
         else:

@@ -9,11 +9,12 @@ from programs import program
 from pyopt import parse, parse_pipeline, to_text
 
 # Not --arith-expand: its `maximumf` and `minimumf` get the sign of zero wrong.
-LOWERING = ["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"]
+LOWERING = ["--reconcile-unrealized-casts", "--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"]
 PIPELINES = [
     "canonicalize{region-simplify=aggressive top-down=false},cse,duplicate-function-elimination",
     "inline,canonicalize{test-convergence},cse,symbol-dce",
     "cse,func.func(tfr-canonicalize),inline{default-pipeline=}",
+    "sccp,loop-invariant-code-motion,cse,reconcile-unrealized-casts,convert-scf-to-cf,sccp",
 ]
 
 

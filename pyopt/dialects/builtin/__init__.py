@@ -73,7 +73,11 @@ def fold_cast(op: Operation) -> Sequence[Value] | None:
     """A cast to the same types, or straight back, gives the original values."""
     if op.operand_types == op.result_types:
         return op.operands
-    source = op.operands[0].defining_op if op.operands else None
-    if source and source.definition is CAST and source.results == op.operands:
-        return source.operands if source.operand_types == op.result_types else None
-    return None
+    source = source_cast(op)
+    return source.operands if source and source.operand_types == op.result_types else None
+
+
+def source_cast(op: Operation) -> Operation | None:
+    """The cast whose results are just the operands of `op`."""
+    source = op.operands[0].produced_by(CAST) if op.operands else None
+    return source if source and source.results == op.operands else None

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 from pyopt.definitions.constraints import ANY_TYPES, BOOL, Constraint
 from pyopt.definitions.dialects import Dialect
+from pyopt.definitions.interfaces import Branching
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.parts import SEGMENT_SIZES
 from pyopt.definitions.properties import I32_ARRAY, STRING, Property, array_values, i32_array
-from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictionaryAttr
+from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictionaryAttr, IntegerAttr
 from pyopt.ir.branches import check_edges, edges
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import decimal
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import I1, I32, IntegerType, Type, VectorType
-from pyopt.syntax.attributes.numbers import integer_value
+from pyopt.ir.types import I1, IntegerType, Type, VectorType
 from pyopt.syntax.op_templates import OpTemplate, Slot
 
 if TYPE_CHECKING:
@@ -39,29 +39,6 @@ ASSERT = cf.define(
 )
 
 
-def _template(
-    definition: OpDef,
-    own: Sequence[tuple[Slot, Type]],
-    written: Sequence[_WrittenEdge],
-    properties: dict[str, Attribute],
-    attributes: DictionaryAttr | None,
-) -> OpTemplate:
-    typed = list(own)
-    for _, values, types in written:
-        if len(values or ()) != len(types or ()):
-            raise Malformed(f"{len(values or ())} operands present, but expected {len(types or ())}")
-        typed += zip(values or (), types or (), strict=True)
-    sizes = [len(values or ()) for _, values, _ in written]
-    return OpTemplate(
-        definition,
-        [slot for slot, _ in typed],
-        [type_ for _, type_ in typed],
-        properties=properties | _size_properties(definition, sizes),
-        attributes=attributes,
-        successors=[label for label, _, _ in written],
-    )
-
-
 def _size_properties(definition: OpDef, sizes: Sequence[int]) -> dict[str, Attribute]:
     if definition is BR:
         return {}
@@ -74,19 +51,19 @@ def _set_edge_sizes(op: Operation, sizes: Sequence[int]) -> None:
     op.properties = op.properties.updated(_size_properties(op.definition, sizes))
 
 
-BR = cf.define("br", "Goes to a block.", operands={"destOperands": ANY_TYPES}, successors=["dest"], traits=_BRANCH)
+def _edge(successor: str, operands: str) -> str:
+    return f"${successor} (`(` ${operands}^ `:` type(${operands}) `)`)?"
+
+
+BR = cf.define(
+    "br",
+    "Goes to a block.",
+    operands={"destOperands": ANY_TYPES},
+    successors=["dest"],
+    traits=_BRANCH,
+    syntax=f"{_edge('dest', 'destOperands')} attr-dict",
+)
 BR.edge_sizes = lambda op: [len(op.operands)]
-
-
-@BR.parser("branch")
-def parse_br(edge: _WrittenEdge, attributes: DictionaryAttr | None) -> OpTemplate:
-    return _template(BR, [], [edge], {}, attributes)
-
-
-@BR.printer
-def print_br(op: Operation, p: Printer) -> None:
-    p.write(f" {p.successor(op.successors[0], op.operands)}{p.attributes(op)}")
-
 
 COND_BR = cf.define(
     "cond_br",
@@ -95,28 +72,11 @@ COND_BR = cf.define(
     properties={WEIGHTS: I32_ARRAY.or_none()},
     successors=["trueDest", "falseDest"],
     traits=_BRANCH,
+    interfaces=[Branching(lambda op, flag: (0 if flag.value else 1) if isinstance(flag, IntegerAttr) else None)],
+    syntax="$condition (`weights` `(` $branch_weights^ `)`)? "
+    f"`,` {_edge('trueDest', 'trueDestOperands')} `,` {_edge('falseDest', 'falseDestOperands')} attr-dict",
 )
 COND_BR.edge_sizes = lambda op: array_values(op.properties[SEGMENT_SIZES])[1:]
-
-
-@COND_BR.parser("conditional_branch")
-def parse_cond_br(
-    condition: Slot,
-    weights: list[int] | None,
-    if_true: _WrittenEdge,
-    if_false: _WrittenEdge,
-    attributes: DictionaryAttr | None,
-) -> OpTemplate:
-    checked = [integer_value(decimal(weight), I32) for weight in weights or ()]
-    properties: dict[str, Attribute] = {WEIGHTS: i32_array(*checked)} if weights else {}
-    return _template(COND_BR, [(condition, I1)], [if_true, if_false], properties, attributes)
-
-
-@COND_BR.printer
-def print_cond_br(op: Operation, p: Printer) -> None:
-    weights = f" weights({list(array_values(op.properties[WEIGHTS]))})" if WEIGHTS in op.properties else ""
-    targets = ", ".join([p.successor(*edge) for edge in edges(op)])
-    p.write(f" {p.value(op.operands[0])}{weights}, {targets}{p.attributes(op, (SEGMENT_SIZES, WEIGHTS))}")
 
 
 @COND_BR.verify_signature
@@ -160,6 +120,15 @@ def case_values(op: Operation) -> list[int]:
     return [*stated.numbers()] * (len(op.successors) - 1 if stated.is_splat else 1)
 
 
+def successor_for(op: Operation, value: int | None) -> int:
+    """The index of the successor that a switch goes to."""
+    values = case_values(op)
+    return values.index(value) + 1 if value in values else 0
+
+
+SWITCH.implement(Branching(lambda op, flag: successor_for(op, flag.value) if isinstance(flag, IntegerAttr) else None))
+
+
 def case_attribute(type_: Type, values: Sequence[int]) -> Attribute | None:
     return DenseElementsAttr.of(VectorType((len(values),), type_), values) if values else None
 
@@ -172,7 +141,17 @@ def parse_switch(
         raise Malformed(f"expected an integer type, but got '{type_}'")
     values = case_attribute(type_, [value for value, _ in cases])
     written = [default, *[edge for _, edge in cases]]
-    return _template(SWITCH, [(flag, type_)], written, {CASE_VALUES: values} if values else {}, attributes)
+    operands = [flag]
+    types: list[Type] = [type_]
+    for _, passed, stated in written:
+        if len(passed or ()) != len(stated or ()):
+            raise Malformed(f"{len(passed or ())} operands present, but expected {len(stated or ())}")
+        operands += passed or ()
+        types += stated or ()
+    properties = _size_properties(SWITCH, [len(passed or ()) for _, passed, _ in written])
+    properties |= {CASE_VALUES: values} if values else {}
+    labels = [label for label, _, _ in written]
+    return OpTemplate(SWITCH, operands, types, properties=properties, attributes=attributes, successors=labels)
 
 
 @SWITCH.printer

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from pyopt.dialects.arith import SELECT
 from pyopt.dialects.arith.constants import number
-from pyopt.dialects.cf import ASSERT, BR, CASE_VALUES, COND_BR, SWITCH, case_attribute, case_values
+from pyopt.dialects.cf import ASSERT, BR, CASE_VALUES, COND_BR, SWITCH, case_attribute, case_values, successor_for
 from pyopt.ir.attributes import FALSE, TRUE
 from pyopt.ir.blocks import Block
 from pyopt.ir.branches import Edge, edges
@@ -129,8 +129,7 @@ def _keep_cases(op: Operation, rewriter: Rewriter, wanted: Callable[[int, Edge],
 
 
 def _take_case(op: Operation, rewriter: Rewriter, value: int | None) -> bool:
-    values = case_values(op)
-    return _jump(op, rewriter, edges(op)[values.index(value) + 1 if value in values else 0])
+    return _jump(op, rewriter, edges(op)[successor_for(op, value)])
 
 
 @SWITCH.rewrite

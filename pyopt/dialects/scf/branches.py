@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pyopt.definitions.constraints import AN_INDEX, ANY_TYPES, BOOL
 from pyopt.definitions.properties import FLAG, I64_ARRAY, array_values
 from pyopt.dialects.scf import common
 from pyopt.dialects.scf.common import STRUCTURED, YIELD, scf
-from pyopt.ir.attributes import UNIT, DenseArrayAttr, DictionaryAttr
+from pyopt.dialects.scf.flows import one_of_its_regions
+from pyopt.ir.attributes import DenseArrayAttr, DictionaryAttr
+from pyopt.ir.interned import Speller
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import decimal
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import I1, I64, INDEX, Type
+from pyopt.ir.types import I64, INDEX, Type, spell_results
 from pyopt.syntax.attributes.numbers import integer_value
 from pyopt.syntax.op_templates import OpTemplate, RegionTemplate, Slot
 
 if TYPE_CHECKING:
     from pyopt.syntax.printer.op_printer import Printer
+
+
+def _spell_results(p: Speller, types: Sequence[Type], parentheses: str) -> str:
+    listed = f"({p.join(list(types))})" if parentheses == "always" else spell_results(tuple(types), p)
+    return f" -> {listed}" if types else ""
 
 
 def _check_no_arguments(op: Operation) -> None:
@@ -33,38 +41,25 @@ def _check_yields(op: Operation) -> None:
                 common.check_flow(op, f"Region #{index} to parent results", block.terminator.operands, op.results)
 
 
+scf.directive("Results", "maybe{arrow_types}", lambda types, parentheses: types or [], _spell_results)
+
 IF = scf.define(
     "if",
     "Runs one of two regions.",
     operands={"condition": BOOL},
     results={"values": ANY_TYPES},
     regions=["thenRegion", "elseRegion"],
-    traits=STRUCTURED,
+    traits=Trait.RECURSIVELY_PURE | Trait.SINGLE_BLOCK,
     terminator="scf.yield",
+    interfaces=[one_of_its_regions(lambda op, condition: 0 if condition else 1)],
+    syntax='$condition `` custom<Results>(type($values), "always") $thenRegion (`else` $elseRegion^)? attr-dict',
 )
-
-
-@IF.parser("if")
-def parse_if(
-    condition: Slot, types: list[Type] | None, then: Slot, otherwise: Slot | None, attributes: DictionaryAttr | None
-) -> OpTemplate:
-    regions = [RegionTemplate(slot, implicit_terminator=slot is not None) for slot in (then, otherwise)]
-    return OpTemplate(IF, [condition], [I1], types or (), attributes=attributes, regions=regions)
-
-
-@IF.printer
-def print_if(op: Operation, p: Printer) -> None:
-    p.write(f" {p.value(op.operands[0])}" + (f" -> ({p.types(op.result_types)})" if op.results else ""))
-    common.print_body(p, op.regions[0])
-    if op.regions[1].blocks:
-        p.write(" else")
-        common.print_body(p, op.regions[1])
-    p.write(p.attributes(op))
 
 
 @IF.verify
 def verify_if(op: Operation) -> None:
-    common.check_blocks(op, may_be_empty=1)
+    if not op.regions[0].blocks:
+        raise op.error("region #0 ('thenRegion') failed to verify constraint: region with 1 blocks")
     _check_no_arguments(op)
     if op.results and not op.regions[1].blocks:
         raise op.error("must have an else block if defining values")
@@ -72,6 +67,14 @@ def verify_if(op: Operation) -> None:
 
 IF.verify_regions(common.check_implicit_terminators)
 IF.verify_regions(_check_yields)
+IF.speculatable_if(lambda op: True)
+
+
+def region_for(op: Operation, value: int) -> int:
+    """The index of the region that an `scf.index_switch` runs."""
+    cases: tuple[int, ...] = op["cases"]
+    return cases.index(value) + 1 if value in cases else 0
+
 
 INDEX_SWITCH = scf.define(
     "index_switch",
@@ -82,7 +85,9 @@ INDEX_SWITCH = scf.define(
     regions=["defaultRegion", "caseRegions*"],
     traits=STRUCTURED,
     terminator="scf.yield",
+    interfaces=[one_of_its_regions(region_for)],
 )
+INDEX_SWITCH.speculatable_if(lambda op: True)
 
 
 @INDEX_SWITCH.parser("index_switch")
@@ -119,7 +124,6 @@ def print_index_switch(op: Operation, p: Printer) -> None:
 
 @INDEX_SWITCH.verify
 def verify_index_switch(op: Operation) -> None:
-    common.check_blocks(op)
     _check_no_arguments(op)
     cases, seen = array_values(op.properties["cases"]), set()
     if len(cases) != len(op.regions) - 1:
@@ -154,31 +158,10 @@ EXECUTE_REGION = scf.define(
     properties={"no_inline": FLAG},
     regions=["region"],
     traits=Trait.RECURSIVELY_PURE,
+    interfaces=[one_of_its_regions()],
+    syntax='`` custom<Results>(type($values), "needed") (`no_inline` $no_inline^)? $region attr-dict',
 )
 EXECUTE_REGION.verify_regions(_check_yields)
-
-
-@EXECUTE_REGION.parser("execute_region")
-def parse_execute_region(
-    types: list[Type] | None, no_inline: str | None, body: Slot, attributes: DictionaryAttr | None
-) -> OpTemplate:
-    properties = {"no_inline": UNIT} if no_inline else None
-    return OpTemplate(
-        EXECUTE_REGION,
-        (),
-        (),
-        types or (),
-        properties=properties,
-        attributes=attributes,
-        regions=[RegionTemplate(body)],
-    )
-
-
-@EXECUTE_REGION.printer
-def print_execute_region(op: Operation, p: Printer) -> None:
-    p.write(f"{p.arrow_types(op.result_types)}{' no_inline' * ('no_inline' in op.properties)} ")
-    p.region(op.regions[0])
-    p.write(p.attributes(op, ["no_inline"]))
 
 
 @EXECUTE_REGION.verify

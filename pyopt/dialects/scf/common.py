@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 scf = Dialect(
     "scf", lazy=True, complete=True, rules="pyopt.dialects.scf.rules", semantics="pyopt.dialects.scf.semantics"
 )
-STRUCTURED = Trait.RECURSIVELY_PURE | Trait.SINGLE_BLOCK
+STRUCTURED = Trait.RECURSIVELY_PURE | Trait.ONE_BLOCK
 UNSIGNED = "unsignedCmp"
 
 Bound = tuple[Slot, Location | LaterLocation | None]
@@ -35,6 +35,11 @@ YIELD = scf.define(
     parents=["scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while"],
     syntax="attr-dict ($values^ `:` type($values))?",
 )
+
+
+def yields(op: Operation) -> list[Operation]:
+    lasts = [block.last for region in op.regions for block in region.blocks]
+    return [last for last in lasts if last and last.definition is YIELD]
 
 
 def parameters(bounds: Sequence[Bound], types: Sequence[Type]) -> list[Parameter]:
@@ -53,17 +58,6 @@ def print_body(p: Printer, region: Region) -> None:
     holds_ops = any(block.first for inner in last.regions for block in inner.blocks)
     p.write(" ")
     p.region(region, entry_arguments=False, terminator=bool(last.operands or last.attributes or holds_ops))
-
-
-def check_blocks(op: Operation, *, may_be_empty: int | None = None) -> None:
-    """Each region must have exactly one block, apart from the one that `may_be_empty`."""
-    names = op.definition.regions
-    for index, region in enumerate(op.regions):
-        if len(region.blocks) > 1:
-            raise op.error(f"expects region #{index} to have 0 or 1 blocks")
-        if not region.blocks and index != may_be_empty:
-            name = names[min(index, len(names) - 1)].rstrip("*")
-            raise op.error(f"region #{index} ('{name}') failed to verify constraint: region with 1 blocks")
 
 
 def check_implicit_terminators(op: Operation) -> None:

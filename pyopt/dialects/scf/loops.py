@@ -5,9 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyopt.definitions.constraints import ANY_TYPES, BOOL, Constraint, SameType
+from pyopt.definitions.interfaces import LoopLike
 from pyopt.definitions.properties import FLAG
 from pyopt.dialects.scf import common
 from pyopt.dialects.scf.common import STRUCTURED, UNSIGNED, YIELD, Assignment, Bound, scf
+from pyopt.dialects.scf.flows import CONDITIONAL_LOOP, COUNTED_LOOP
+from pyopt.dialects.scf.trip_counts import known, trip_count
 from pyopt.ir.attributes import UNIT, DictionaryAttr
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.operations import Operation
@@ -31,8 +34,9 @@ FOR = scf.define(
     regions=["region"],
     traits=STRUCTURED,
     terminator="scf.yield",
+    interfaces=[LoopLike(trip_count), COUNTED_LOOP],
 )
-FOR.verify(common.check_blocks)
+FOR.speculatable_if(lambda op: known(op["step"]) == 1 or trip_count(op) is not None)
 FOR.verify_regions(common.check_implicit_terminators)
 
 
@@ -113,8 +117,8 @@ WHILE = scf.define(
     results={"values": ANY_TYPES},
     regions=["before", "after"],
     traits=STRUCTURED,
+    interfaces=[LoopLike(), CONDITIONAL_LOOP],
 )
-WHILE.verify(common.check_blocks)
 
 
 @WHILE.parser("while")

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyopt.definitions.constraints import AN_INDEX, ANY_TYPE, ANY_TYPES, Constraint, Variadic
+from pyopt.definitions.interfaces import LoopLike
 from pyopt.definitions.parts import SEGMENT_SIZES
-from pyopt.definitions.properties import FLAG, I64_ARRAY, Property, array_values, i32_array
+from pyopt.definitions.properties import DYNAMIC, FLAG, I64_ARRAY, Property, array_values, i32_array
 from pyopt.dialects.scf import common
 from pyopt.dialects.scf.common import STRUCTURED, UNSIGNED, Assignment, Bound, scf
 from pyopt.ir.attributes import UNIT, ArrayAttr, Attribute, DenseArrayAttr, DictionaryAttr, IntegerAttr
@@ -35,6 +36,7 @@ PARALLEL = scf.define(
     regions=["region"],
     traits=STRUCTURED,
     terminator="scf.reduce",
+    interfaces=[LoopLike()],
 )
 
 
@@ -67,7 +69,6 @@ def print_parallel(op: Operation, p: Printer) -> None:
 
 @PARALLEL.verify
 def verify_parallel(op: Operation) -> None:
-    common.check_blocks(op)
     lower, upper, steps, initial = map(op.operand_group, PARALLEL.operands)
     counters, last = op.body.arguments, op.body.last
     if not steps:
@@ -102,28 +103,10 @@ REDUCE = scf.define(
     "Ends an iteration of `scf.parallel`, and says how to combine its values with those of the others.",
     operands={"values": ANY_TYPES},
     regions=["reductions*"],
-    traits=Trait.RECURSIVELY_PURE | Trait.TERMINATOR,
+    traits=STRUCTURED | Trait.TERMINATOR,
     parents=["scf.parallel"],
+    syntax="(`(` $values^ `:` type($values) `)`)? $reductions attr-dict",
 )
-REDUCE.verify(common.check_blocks)
-
-
-@REDUCE.parser("reduce")
-def parse_reduce(
-    values: list[Slot] | None, types: list[Type] | None, bodies: list[Slot] | None, attributes: DictionaryAttr | None
-) -> OpTemplate:
-    return OpTemplate(
-        REDUCE, values or (), types or (), attributes=attributes, regions=[*map(RegionTemplate, bodies or ())]
-    )
-
-
-@REDUCE.printer
-def print_reduce(op: Operation, p: Printer) -> None:
-    p.write(f"({p.values(op.operands)} : {p.types(op.operand_types)}) " if op.operands else " ")
-    for index, region in enumerate(op.regions):
-        p.write(", " * (index > 0))
-        p.region(region)
-    p.write(p.attributes(op))
 
 
 @REDUCE.verify_regions
@@ -152,8 +135,6 @@ REDUCE_RETURN = scf.define(
     syntax="$result attr-dict `:` type($result)",
 )
 
-DYNAMIC = -(2**63)
-"""Among the static bounds of `scf.forall`, stands for the next operand."""
 _STATIC = ("staticLowerBound", "staticUpperBound", "staticStep")
 _RANKED_TENSOR = Constraint(
     "ranked tensor of any type values", lambda t: isinstance(t, TensorType) and t.shape is not None
@@ -171,6 +152,7 @@ FORALL = scf.define(
     regions=["region"],
     traits=STRUCTURED,
     terminator="scf.forall.in_parallel",
+    interfaces=[LoopLike()],
 )
 
 
@@ -244,7 +226,6 @@ def print_forall(op: Operation, p: Printer) -> None:
 
 @FORALL.verify
 def verify_forall(op: Operation) -> None:
-    common.check_blocks(op)
     rank, outputs = len(array_values(op.properties[_STATIC[1]])), op.operand_group("outputs")
     for name, static in zip(RANGE, _STATIC, strict=True):
         values = array_values(op.properties[static])
@@ -268,29 +249,18 @@ def verify_forall(op: Operation) -> None:
 
 FORALL.verify_regions(common.check_implicit_terminators)
 
+scf.directive("Body", "REGION", lambda body: RegionTemplate(body, ensure_block=True), lambda p, body: str(body))
 IN_PARALLEL = scf.define(
     "forall.in_parallel",
     "Ends an iteration of `scf.forall`, and holds the ops that write its parts of the outputs.",
     regions=["region"],
     traits=STRUCTURED | Trait.TERMINATOR | Trait.NO_TERMINATOR | Trait.GRAPH_REGIONS,
     parents=["scf.forall"],
+    syntax="custom<Body>($region) attr-dict",
 )
-
-
-@IN_PARALLEL.parser("in_parallel")
-def parse_in_parallel(body: Slot, attributes: DictionaryAttr | None) -> OpTemplate:
-    return OpTemplate(IN_PARALLEL, attributes=attributes, regions=[RegionTemplate(body, ensure_block=True)])
-
-
-@IN_PARALLEL.printer
-def print_in_parallel(op: Operation, p: Printer) -> None:
-    p.write(" ")
-    p.region(op.regions[0])
-    p.write(p.attributes(op))
 
 
 @IN_PARALLEL.verify
 def verify_in_parallel(op: Operation) -> None:
-    common.check_blocks(op)
     if any(inner.definition.defined and inner.definition.effects is not None for inner in op.body):
         raise op.error("expected only ops that combine in parallel, such as tensor.parallel_insert_slice")

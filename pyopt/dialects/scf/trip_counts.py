@@ -2,39 +2,49 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from operator import attrgetter
+
 from pyopt.dialects.arith import ADDI
-from pyopt.dialects.arith.constants import producer
-from pyopt.dialects.arith.rules.sums import overflow_flags
 from pyopt.dialects.scf.common import UNSIGNED
-from pyopt.ir.attributes import IntegerAttr
+from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
 
+ConstantOf = Callable[[Value], Attribute | None]
+_AS_DEFINED: ConstantOf = attrgetter("constant")
 
-def known(bound: Value | int, unsigned: bool = False) -> int | None:
+
+def known(bound: Value | int, unsigned: bool = False, constant_of: ConstantOf = _AS_DEFINED) -> int | None:
     if isinstance(bound, int):
         return bound
-    constant = bound.constant
+    constant = constant_of(bound)
     if not isinstance(constant, IntegerAttr):
         return None
     return constant.unsigned if unsigned else constant.value
 
 
-def _distance(lower: Value | int, upper: Value | int, unsigned: bool) -> int | None:
-    first, last = known(lower, unsigned), known(upper, unsigned)
+def _distance(lower: Value | int, upper: Value | int, unsigned: bool, constant_of: ConstantOf) -> int | None:
+    first, last = known(lower, unsigned, constant_of), known(upper, unsigned, constant_of)
     if first is not None and last is not None:
         return last - first
     if lower is upper:
         return 0
-    total = None if isinstance(upper, int) else producer(upper, ADDI)
-    if total and total.operands[0] is lower and ("nuw" if unsigned else "nsw") in overflow_flags(total):
-        return known(total.operands[1], unsigned)
+    total = None if isinstance(upper, int) else upper.produced_by(ADDI)
+    if total and total["lhs"] is lower and ("nuw" if unsigned else "nsw") in total["overflowFlags"]:
+        return known(total["rhs"], unsigned, constant_of)
     return None
 
 
-def count_trips(lower: Value | int, upper: Value | int, step: Value | int, unsigned: bool = False) -> int | None:
+def count_trips(
+    lower: Value | int,
+    upper: Value | int,
+    step: Value | int,
+    unsigned: bool = False,
+    constant_of: ConstantOf = _AS_DEFINED,
+) -> int | None:
     """None if that is not known, or if the step is not positive, which is undefined."""
-    distance, stride = _distance(lower, upper, unsigned), known(step, unsigned)
+    distance, stride = _distance(lower, upper, unsigned, constant_of), known(step, unsigned, constant_of)
     if distance is None or (stride is not None and stride <= 0):
         return None
     if distance <= 0:
@@ -42,7 +52,7 @@ def count_trips(lower: Value | int, upper: Value | int, step: Value | int, unsig
     return None if stride is None else -(-distance // stride)
 
 
-def trip_count(loop: Operation) -> int | None:
+def trip_count(loop: Operation, constant_of: ConstantOf = _AS_DEFINED) -> int | None:
     """That of an `scf.for`."""
     lower, upper, step = loop.operands[:3]
-    return count_trips(lower, upper, step, UNSIGNED in loop.properties)
+    return count_trips(lower, upper, step, UNSIGNED in loop.properties, constant_of)

@@ -12,13 +12,13 @@ from dataclasses import dataclass
 
 from pyopt.definitions.interfaces import FunctionLike
 from pyopt.ir.operations import Operation
-from pyopt.ir.symbols import SymbolTables, has_symbol_refs, may_be_symbol_table, visibility
+from pyopt.ir.symbols import SymbolTables, has_symbol_refs, may_be_symbol_table
 from pyopt.pipeline.manager import Pipeline
 from pyopt.pipeline.passes import Pass, option
 from pyopt.pipeline.text import parse_passes
 from pyopt.rewriting.call_graph import components
 from pyopt.rewriting.inliner import Callee, callee_reference, inline_call
-from pyopt.rewriting.references import possible_targets
+from pyopt.rewriting.references import is_hidden, possible_targets
 
 _REFUSALS = ("no_inline", "noinline")
 
@@ -59,13 +59,8 @@ class _Inliner:
         graph = {f: [callee for _, callee in self._calls(f.walk())] for f in self.functions}
         self.order = components(graph)
         self.recursive = {f for group in self.order for f in group if len(group) > 1 or f in graph[f]}
-        self.waiting = {f for f in self.functions if self._is_discardable(f) and self.uses[f] <= 1} - self.recursive
+        self.waiting = {f for f in self.functions if is_hidden(f, module) and self.uses[f] <= 1} - self.recursive
         """Functions that need no work unless their one call stays."""
-
-    def _is_discardable(self, function: Operation) -> bool:
-        """Not inside an op that pyopt does not define, which may find it by other means."""
-        hidden = ("private", "nested") if self.module.block is None else ("private",)
-        return visibility(function) in hidden and all(op.definition.defined for op in function.ancestors())
 
     def _count_uses(self, roots: Iterable[Operation]) -> Counter[Operation]:
         return Counter(
@@ -153,7 +148,7 @@ class _Inliner:
         unused = [function for function in self.functions if function.block and not uses[function]]
         while unused:
             function = unused.pop()
-            if function.block and _is_function(function) and self._is_discardable(function):
+            if function.block and _is_function(function) and is_hidden(function, self.module):
                 own = self._count_uses([function])
                 uses.subtract(own)
                 unused += [target for target in own if not uses[target]]

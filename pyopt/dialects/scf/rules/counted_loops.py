@@ -28,6 +28,7 @@ def remove_trivial_loop(op: Operation, rewriter: Rewriter) -> Sequence[Value] | 
 def drop_carried_values(op: Operation, rewriter: Rewriter) -> bool | None:
     """Those that never change, that nothing reads, or that equal another in every iteration."""
     body, doomed = op.body, set()
+    replacements: dict[Value, Value] = {}
     seen: dict[tuple[Value, Value], int] = {}
     for index, (result, argument) in enumerate(zip(op.results, body.arguments[1:], strict=True)):
         initial, yielded = op.operands[3 + index], body.terminator.operands[index]
@@ -37,11 +38,11 @@ def drop_carried_values(op: Operation, rewriter: Rewriter) -> bool | None:
             inside, outside = body.arguments[1 + first], op.results[first]
         else:
             continue
-        rewriter.replace_uses(argument, inside)
-        rewriter.replace_uses(result, outside)
+        replacements[argument], replacements[result] = inside, outside
         doomed.add(index)
     if not doomed:
         return None
+    rewriter.replace_all(replacements)
     rewriter.erase_operands(body.terminator, doomed)
     rewriter.erase_operands(op, doomed, offset=3)
     rewriter.erase_results(op, doomed)

@@ -10,7 +10,8 @@ from pyopt.dialects.scf import IF, YIELD
 from pyopt.dialects.scf.rules.ifs import is_defined_in
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.operations import Operation
-from pyopt.ir.values import Value
+from pyopt.ir.types import FloatType
+from pyopt.ir.values import OpResult, Value
 from pyopt.rewriting.rewriter import Rewriter
 
 
@@ -21,15 +22,25 @@ def _can_join(first: Operation, other: Operation) -> bool:
     return (a is b or negated(a) is b or negated(b) is a) and not {a.defining_op, b.defining_op} & {first, other}
 
 
+def _needs_symbols(earlier: set[Operation], op: Operation) -> bool:
+    """Whether an affine op in `op` may need results of the `earlier` ops as symbols, which nested values are not."""
+    inside = list(op.walk())
+    if not any(inner.name.startswith("affine.") for inner in inside):
+        return False
+    used = [value for inner in inside for value in inner.operands if value.defining_op in earlier]
+    return any(not isinstance(value.type, FloatType) for value in used)
+
+
 @IF.rewrite
 def merge_adjacent(op: Operation, rewriter: Rewriter) -> bool | None:
     """if c { a }; if c { b } -> if c { a; b }, also where one condition is the negation of the other."""
     first = op.prev
-    if first is None or not _can_join(first, op):
+    if first is None or not _can_join(first, op) or _needs_symbols({first}, op):
         return None
-    run = [first, op]
-    while (following := run[-1].next) and _can_join(first, following):
+    run, members = [first, op], {first, op}
+    while (following := run[-1].next) and _can_join(first, following) and not _needs_symbols(members, following):
         run.append(following)
+        members.add(following)
     condition, results = first.operands[0], [result for member in run for result in member.results]
     types = [result.type for result in results]
     merged = rewriter.create(IF, condition, result_types=types, attributes=op.attributes, regions=[Region(), Region()])
@@ -38,10 +49,13 @@ def merge_adjacent(op: Operation, rewriter: Rewriter) -> bool | None:
         if blocks := [source.entry for source in sources if source.blocks]:
             with rewriter.at(target.append(Block())):
                 last = rewriter.create(YIELD, *[value for block in blocks for value in rewriter.inline_body(block)])
-            for index, result in enumerate(results):
-                rewriter.replace_uses_in(list(filter(target.contains, result.uses)), result, last.operands[index])
-    for result, value in zip(results, merged.results, strict=True):
-        rewriter.replace_uses(result, value)
+            yielded: dict[Value, Value] = {}
+            for result, value in zip(results, last.operands, strict=True):
+                yielded[result] = yielded.get(value, value)
+            for user in dict.fromkeys([user for result in results for user in result.uses]):
+                if target.contains(user):
+                    rewriter.set_operands(user, [yielded.get(value, value) for value in user.operands])
+    rewriter.replace_all(dict(zip(results, merged.results, strict=True)))
     for member in run:
         rewriter.erase(member)
     return True
@@ -60,8 +74,8 @@ def merge_nested(op: Operation, rewriter: Rewriter) -> Sequence[Value] | None:
     fallback = op.regions[1].entry.terminator.operands if op.results else ()
     outer = [index for index, value in enumerate(yielded) if not is_defined_in(op.regions[0], value)]
     for index, value in enumerate(yielded):
-        if value in inner.results:
-            position = inner.results.index(value)
+        if isinstance(value, OpResult) and value.op is inner:
+            position = value.index
             if inner.regions[1].entry.terminator.operands[position] is not fallback[index]:
                 return None
             yielded[index] = inner.body.terminator.operands[position]

@@ -4,23 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.definitions.properties import array_values
+from pyopt.definitions.interfaces import FunctionLike
 from pyopt.dialects.arith import SELECT, XORI
 from pyopt.dialects.arith.constants import number
 from pyopt.dialects.arith.rules.bits import negated
 from pyopt.dialects.scf import EXECUTE_REGION, IF, INDEX_SWITCH, YIELD
+from pyopt.dialects.scf.branches import region_for
+from pyopt.dialects.scf.common import yields
 from pyopt.ir.attributes import FALSE, TRUE
 from pyopt.ir.blocks import Region
 from pyopt.ir.operations import Operation
-from pyopt.ir.traits import Trait
 from pyopt.ir.values import Value
-from pyopt.rewriting.inliner import replace_with_blocks
+from pyopt.rewriting.inliner import holds_several_blocks, replace_with_blocks
 from pyopt.rewriting.rewriter import Rewriter
-
-
-def yields(op: Operation) -> list[Operation]:
-    lasts = [block.last for region in op.regions for block in region.blocks]
-    return [last for last in lasts if last and last.definition is YIELD]
 
 
 def is_defined_in(region: Region, value: Value) -> bool:
@@ -67,7 +63,8 @@ def propagate_condition(op: Operation, rewriter: Rewriter) -> bool | None:
 @IF.rewrite
 def select_outer_values(op: Operation, rewriter: Rewriter) -> bool | None:
     """A result that is one of two values from outside needs only a `select`."""
-    condition, changed = op.operands[0], None
+    condition = op.operands[0]
+    choices: dict[Value, Value] = {}
     for result, a, b in zip(op.results, *[last.operands for last in yields(op)], strict=False):
         if not result.uses:
             continue
@@ -79,10 +76,12 @@ def select_outer_values(op: Operation, rewriter: Rewriter) -> bool | None:
             chosen = a if a is b else rewriter.create(SELECT, condition, a, b).result
         else:
             continue
-        rewriter.replace_uses(result, chosen)
-        rewriter.touched(op)
-        changed = True
-    return changed
+        choices[result] = chosen
+    if not choices:
+        return None
+    rewriter.replace_all(choices)
+    rewriter.touched(op)
+    return True
 
 
 def _only_yields(op: Operation) -> bool:
@@ -102,7 +101,7 @@ def inline_region(op: Operation, rewriter: Rewriter) -> Sequence[Value] | bool |
     if len(region.blocks) == 1:
         return rewriter.inline_body(region.entry)
     if host is None or not (
-        host.definition is EXECUTE_REGION or (host.definition.has(Trait.CALLABLE) and not host.carried)
+        host.definition is EXECUTE_REGION or (FunctionLike.of(host) and holds_several_blocks(host))
     ):
         return None
     # All those of the block, from the last, so that splitting it moves each op once.
@@ -114,10 +113,8 @@ def inline_region(op: Operation, rewriter: Rewriter) -> Sequence[Value] | bool |
 
 @INDEX_SWITCH.rewrite
 def take_known_case(op: Operation, rewriter: Rewriter) -> Sequence[Value] | None:
-    known, cases = number(op.operands[0]), array_values(op.properties["cases"])
-    if known is None:
-        return None
-    return rewriter.inline_body(op.regions[cases.index(known) + 1 if known in cases else 0].entry)
+    known = number(op.operands[0])
+    return None if known is None else rewriter.inline_body(op.regions[region_for(op, known)].entry)
 
 
 @IF.rewrite
@@ -125,18 +122,20 @@ def take_known_case(op: Operation, rewriter: Rewriter) -> Sequence[Value] | None
 @EXECUTE_REGION.rewrite
 def drop_results(op: Operation, rewriter: Rewriter) -> bool | None:
     """Those that are unused, are always one value from outside, or always equal an earlier one."""
-    exits, doomed = yields(op), set()
     if not _only_yields(op):
         return None
+    exits = yields(op)
+    dropped: dict[Value, Value] = {}
     seen: dict[tuple[Value, ...], Value] = {}
     for result, column in zip(op.results, zip(*[last.operands for last in exits], strict=True), strict=False):
         is_outer = len({*column}) == 1 and not any(is_defined_in(region, column[0]) for region in op.regions)
         same = column[0] if is_outer or not result.uses else seen.setdefault(column, result)
         if same is not result:
-            rewriter.replace_uses(result, same)
-            doomed.add(result.index)
-    if not doomed:
+            dropped[result] = same
+    if not dropped:
         return None
+    rewriter.replace_all(dropped)
+    doomed = {result.index for result in op.results if result in dropped}
     for last in exits:
         rewriter.erase_operands(last, doomed)
     rewriter.erase_results(op, doomed)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.definitions.parts import SEGMENT_SIZES
-from pyopt.definitions.properties import i32_array
+from pyopt.definitions.properties import DYNAMIC, i32_array
 from pyopt.dialects.scf import FORALL, PARALLEL
 from pyopt.dialects.scf.common import UNSIGNED
-from pyopt.dialects.scf.parallel import DYNAMIC, RANGE, forall_ranges, split_ranges
+from pyopt.dialects.scf.parallel import RANGE, forall_ranges, split_ranges
 from pyopt.dialects.scf.trip_counts import count_trips, known
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.operations import Operation
@@ -63,7 +63,7 @@ def drop_trivial_dimensions(op: Operation, rewriter: Rewriter) -> Sequence[Value
         return _initial(op)
     single = [index for index, count in enumerate(trips) if count == 1]
     is_whole = len(single) == len(dimensions)
-    # What the iterations of an `scf.forall` write is in ops that pyopt only carries.
+    # What the iterations of an `scf.forall` write is in its terminator, which has no meaning outside it.
     if is_whole and op.definition is FORALL and (op.results or body.terminator.body.first):
         return None
     for index in single:

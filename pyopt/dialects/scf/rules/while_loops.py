@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from pyopt.dialects.arith import CMPI
-from pyopt.dialects.arith.constants import producer
 from pyopt.dialects.arith.rules.comparisons import opposite, predicate
 from pyopt.dialects.scf import IF, WHILE
 from pyopt.dialects.scf.rules.ifs import is_defined_in, users_in
@@ -27,15 +26,6 @@ class _Loop:
         self.yielded = self.after.terminator.operands
 
 
-def _drop_forwarded(op: Operation, doomed: Collection[int], rewriter: Rewriter) -> bool | None:
-    if not doomed:
-        return None
-    rewriter.erase_operands(op.body.terminator, doomed, offset=1)
-    op.regions[1].entry.erase_arguments(doomed)
-    rewriter.erase_results(op, doomed)
-    return True
-
-
 @WHILE.rewrite
 def remove_single_pass(op: Operation, rewriter: Rewriter) -> Sequence[Value] | None:
     """With a false condition, only the first region runs, and once."""
@@ -47,14 +37,17 @@ def remove_single_pass(op: Operation, rewriter: Rewriter) -> Sequence[Value] | N
 @WHILE.rewrite
 def drop_inputs(op: Operation, rewriter: Rewriter) -> bool | None:
     """Those that are unused, or that every iteration gets back unchanged."""
-    loop, doomed = _Loop(op), set()
+    loop = _Loop(op)
+    sources: dict[Value, Value] = dict(zip(loop.after.arguments, loop.forwarded, strict=True))
+    replacements: dict[Value, Value] = {}
     for argument, initial, again in zip(loop.before.arguments, op.operands, loop.yielded, strict=True):
-        source = loop.forwarded[loop.after.arguments.index(again)] if again in loop.after.arguments else again
+        source = sources.get(again, again)
         if not argument.uses or source is initial or source is argument:
-            rewriter.replace_uses(argument, initial)
-            doomed.add(argument.index)
-    if not doomed:
+            replacements[argument] = initial
+    if not replacements:
         return None
+    rewriter.replace_all(replacements)
+    doomed = {argument.index for argument in loop.before.arguments if argument in replacements}
     rewriter.erase_operands(op, doomed)
     rewriter.erase_operands(loop.after.terminator, doomed)
     loop.before.erase_arguments(doomed)
@@ -65,6 +58,7 @@ def drop_inputs(op: Operation, rewriter: Rewriter) -> bool | None:
 def drop_outputs(op: Operation, rewriter: Rewriter) -> bool | None:
     """Forwarded values that are unused, come from outside, or repeat an earlier one."""
     loop, doomed = _Loop(op), set()
+    replacements: dict[Value, Value] = {}
     seen: dict[Value, int] = {}
     for result, argument, value in zip(op.results, loop.after.arguments, loop.forwarded, strict=True):
         if not is_defined_in(op.regions[0], value) or not (result.uses or argument.uses):
@@ -73,17 +67,22 @@ def drop_outputs(op: Operation, rewriter: Rewriter) -> bool | None:
             inside, outside = loop.after.arguments[first], op.results[first]
         else:
             continue
-        rewriter.replace_uses(argument, inside)
-        rewriter.replace_uses(result, outside)
+        replacements[argument], replacements[result] = inside, outside
         doomed.add(result.index)
-    return _drop_forwarded(op, doomed, rewriter)
+    if not doomed:
+        return None
+    rewriter.replace_all(replacements)
+    rewriter.erase_operands(loop.test, doomed, offset=1)
+    loop.after.erase_arguments(doomed)
+    rewriter.erase_results(op, doomed)
+    return True
 
 
 @WHILE.rewrite
 def propagate_condition(op: Operation, rewriter: Rewriter) -> bool | None:
     """In the second region the condition is true, and so is a comparison that repeats it."""
     loop, changed = _Loop(op), None
-    test = producer(loop.condition, CMPI)
+    test = loop.condition.produced_by(CMPI)
     for argument, value in zip(loop.after.arguments, loop.forwarded, strict=True):
         if value is loop.condition and argument.uses:
             rewriter.replace_uses(argument, rewriter.constant(TRUE))
@@ -107,7 +106,8 @@ def align_outputs(op: Operation, rewriter: Rewriter) -> bool | None:
     arguments = loop.before.arguments
     if loop.forwarded == arguments or len(loop.forwarded) != len(arguments) or {*loop.forwarded} != {*arguments}:
         return None
-    order = [loop.forwarded.index(argument) for argument in arguments]
+    positions = {value: index for index, value in enumerate(loop.forwarded)}
+    order = [positions[argument] for argument in arguments]
     op.set_results([op.results[index] for index in order])
     loop.after.set_arguments([loop.after.arguments[index] for index in order])
     rewriter.set_operands(loop.test, [loop.condition, *arguments])
