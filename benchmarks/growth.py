@@ -13,6 +13,7 @@ import workloads
 from processes import find_tool, measure, write_workload
 
 ROUNDS = 3
+EACH_OP = Path(__file__).with_name("print_each_op.py")
 ROWS = {  # name: generator, larger size, flags
     "ops": (workloads.scalar, 1_000_000, []),
     "one-line": (workloads.one_line, 100_000, []),
@@ -32,6 +33,15 @@ ROWS = {  # name: generator, larger size, flags
     "unroll": (workloads.loop, 40_000, ["--tfr-canonicalize"]),
     "if-const-args": (workloads.conditionals, 10_000, ["--tfrt-remove-tf-if-const-args"]),
     "tpu-inlining": (workloads.outlined, 10_000, ["--tf-executor-tpu-v1-island-inlining"]),
+    "wide-cse": (workloads.wide_return, 50_000, ["--cse"]),
+    "wide-folds": (workloads.wide_return, 50_000, ["--canonicalize"]),
+    "iter-args": (workloads.wide_loop, 20_000, ["--canonicalize", "--cse"]),
+    "refused-inlines": (workloads.refused_calls, 20_000, ["--inline"]),
+    "many-regions": (workloads.many_regions, 10_000, []),
+    "deep-nests": (workloads.deep_nests, 480, ["--cse", "--canonicalize", "--loop-invariant-code-motion"]),
+    "print-each-op": (workloads.fold_chain, 40_000, [f"--load-pass-plugin={EACH_OP}", "--print-each-op"]),
+    "sccp": (workloads.wide_loop, 20_000, ["--sccp"]),
+    "loops": (workloads.many_loops, 10_000, ["--loop-invariant-code-motion", "--convert-scf-to-cf", "--sccp"]),
 }
 
 

@@ -186,3 +186,63 @@ def outlined(count):
         for n in range(count)
     )
     return f"func.func @main(%0: {t}) -> {t} {{\n{body}  return %{count} : {t}\n}}\nmodule {module} {{\n{callees}}}\n"
+
+
+def _listed(count, item):
+    return ", ".join(item.format(n) for n in range(count))
+
+
+def wide_return(count):
+    """One `return` of values that are all equal, and all fold."""
+    body = "".join(f"  %{n} = arith.addi %x, %zero : i32\n" for n in range(count))
+    types = _listed(count, "i32")
+    head = f"func.func @f(%x: i32) -> ({types}) {{\n  %zero = arith.constant 0 : i32\n"
+    return f"{head}{body}  return {_listed(count, '%{}')} : {types}\n}}\n"
+
+
+def wide_loop(count):
+    """A loop with many carried values, of which every other one never changes."""
+    types, carried = _listed(count, "i32"), _listed(count, "%a{0} = %s{0}")
+    starts = "".join(f"  %s{n} = arith.constant {n % 100} : i32\n" for n in range(count))
+    body = "".join(f"    %y{n} = arith.addi %a{n}, {'%x' if n % 2 else '%s0'} : i32\n" for n in range(count))
+    return (
+        f"func.func @f(%x: i32, %n: index, %m: index) -> ({types}) {{\n{starts}"
+        f"  %r:{count} = scf.for %i = %n to %m step %n iter_args({carried}) -> ({types}) {{\n"
+        f"{body}    scf.yield {_listed(count, '%y{}')} : {types}\n  }}\n"
+        f"  return {_listed(count, '%r#{}')} : {types}\n}}\n"
+    )
+
+
+def refused_calls(count):
+    """Many calls of one long function, which holds an unknown op and so is not inlined."""
+    callee = _chain(count, "acme.step {} : i32").replace("@main", "private @g")
+    return _chain(count, "call @g({}) : (i32) -> i32", head=callee)
+
+
+def many_regions(count):
+    """One carried op with that many regions."""
+    cases = "".join(f"}} case (%c{n}: i32) {{\n  acme.use %c{n}\n" for n in range(count))
+    return f"func.func @f(%x: i32) {{\nacme.switch %x {{\n  acme.use %x\n{cases}}}\nreturn\n}}\n"
+
+
+def deep_nests(depth, functions=40):
+    """Functions that are each one nest of pure loops and conditionals, with a few ops at each level."""
+    openings, closings = [], []
+    for n in range(depth):
+        head = f"scf.for %i{n} = %n to %m step %n iter_args(%a{n} = %x)" if n % 2 else f"scf.if %c{n // 2 % 2}"
+        is_if = n % 2 == 0
+        openings.append(f"%p{n} = arith.muli %x, %y{n - 1 if n else ''} : i32\n%y{n} = arith.xori %p{n}, %x : i32\n")
+        openings.append(f"%r{n} = {head} -> (i32) {{\n")
+        inner = f"%r{n + 1}" if n + 1 < depth else f"%y{n}"
+        yielded = f"%t{n} = arith.subi {inner}, {f'%y{n}' if is_if else f'%a{n}'} : i32\nscf.yield %t{n} : i32\n"
+        closings.append(yielded + ("} else {\nscf.yield %x : i32\n}\n" if is_if else "}\n"))
+    signature = "(%x: i32, %y: i32, %n: index, %m: index, %c0: i1, %c1: i1) -> i32"
+    nest = "".join([*openings, *reversed(closings)])
+    return "".join(f"func.func @f{n}{signature} {{\n{nest}return %r0 : i32\n}}\n" for n in range(functions))
+
+
+def many_loops(count):
+    """One block of loops, each with an op that can be hoisted."""
+    loop = "scf.for %i = %x to %0 step %x iter_args(%a = {}) -> (i32) : i32 {{\n"
+    body = "%p = arith.muli %x, %x : i32\n%s = arith.addi %a, %p : i32\nscf.yield %s : i32\n}}"
+    return _chain(count, loop + body).replace("%0: i32", "%0: i32, %x: i32")

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Final
 
 from pyopt.definitions.effects import Effect
 from pyopt.definitions.parts import as_list
+from pyopt.ir.blocks import Region
 from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
 from pyopt.ir.values import Value
@@ -128,6 +130,22 @@ def is_speculatable(op: Operation, known: dict[Operation, bool] | None = None) -
         if known is not None:
             known[op] = is_safe
     return is_safe
+
+
+def code_regions(op: Operation) -> Sequence[Region]:
+    """The regions of `op`, but for those that may be a pattern to match, or give the value that they end in.
+
+    Nothing is known to be dead or redundant in such a region: one of an undefined op, that ends by computing a value.
+    """
+    if op.definition.defined:
+        return op.regions
+    return [region for region in op.regions if not (region.blocks and _only_computes(region.blocks[-1].last))]
+
+
+def _only_computes(op: Operation | None) -> bool:
+    if op is None or not op.results or op.is_used:
+        return False
+    return op.definition.defined and not op.definition.is_terminator and is_removable(op)
 
 
 def is_trivially_dead(op: Operation, lasting: set[Operation] | None = None) -> bool:

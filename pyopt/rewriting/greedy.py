@@ -16,7 +16,7 @@ from pyopt.ir.values import Value
 from pyopt.ir.verifier import ends_in_stand_in
 from pyopt.rewriting import regions
 from pyopt.rewriting.builder import constant_op, lets_constants_out
-from pyopt.rewriting.effects import is_trivially_dead
+from pyopt.rewriting.effects import code_regions, is_trivially_dead
 from pyopt.rewriting.replacer import Replacer
 from pyopt.rewriting.rewriter import Pattern, Rewriter
 
@@ -63,7 +63,7 @@ def rewrite_greedily(
 def _report_idle_rules(op: Operation, patterns: Patterns) -> None:
     """Warn, once for an input and an op name. A pattern that is offered for every kind of op is not meant for one."""
     reported = op.source.idle_rules if op.source else set()
-    if op.name in reported or not (op.definition.folds or set(patterns(op.definition)) - set(patterns(_NO_OP))):
+    if op.name in reported or not (op.definition.folds or len(patterns(op.definition)) > len(patterns(_NO_OP))):
         return
     reported.add(op.name)
     warning = Diagnostic("warning", f"the folds and rewrites of '{op.name}' cannot fire, since it is carried", op)
@@ -161,7 +161,7 @@ class _Driver(Rewriter):
 
     def _gather(self, holder: Operation, home: Block | None, found: list[Operation]) -> None:
         """List the ops inside `holder`. Constants rise to the start of `home`, or else of their own region."""
-        for region in holder.regions:
+        for region in code_regions(holder):
             if len(region.blocks) > 1:
                 self.changed |= self.level != "disabled" and regions.erase_unreachable(region, Rewriter())
                 self.branching[region] = None

@@ -10,7 +10,7 @@ from pyopt.ir.dominance import dominator_tree
 from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
 from pyopt.pipeline.passes import Pass
-from pyopt.rewriting.effects import LASTS, READS, WRITES, conduct
+from pyopt.rewriting.effects import LASTS, READS, WRITES, code_regions, conduct
 from pyopt.rewriting.equivalence import head, structure
 from pyopt.rewriting.replacer import WIDE, Replacer
 from pyopt.rewriting.rewriter import Rewriter
@@ -27,7 +27,7 @@ class CSE(Pass):
 
     def run(self, op: Operation) -> bool:
         search = _Search()
-        for region in op.regions:
+        for region in code_regions(op):
             search.region(region, {})
         search.replacer.finish()
         self.count("ops merged", search.merged)
@@ -65,7 +65,7 @@ class _Search:
             definition, start = op.definition, self.kept
             if len(op.operands) > WIDE:
                 self.replacer.finish()
-            for region in op.regions:
+            for region in code_regions(op) if op.regions else ():
                 self.region(region, known if definition.defined and not definition.is_isolated else {})
             bits = 0 if definition.is_pure else conduct(op, self.conducts)
             if reads and (bits & WRITES or not is_ordered):

@@ -14,7 +14,7 @@ from pyopt.ir.values import Value, replace_values
 from pyopt.pipeline.passes import Pass
 from pyopt.rewriting.builder import constant_op, lets_constants_out
 from pyopt.rewriting.constants import ConstantAnalysis, Known, Outcome
-from pyopt.rewriting.effects import is_pure, is_trivially_dead
+from pyopt.rewriting.effects import code_regions, is_pure, is_trivially_dead
 from pyopt.running.folding import fold_by_meaning
 
 _MOST_ELEMENTS = 2**16
@@ -96,7 +96,7 @@ class _Substitution:
         self.count = 0
 
     def gather(self, holder: Operation, home: Block | None) -> None:
-        for region in holder.regions:
+        for region in code_regions(holder):
             for block in region.blocks:
                 start, ops = home or region.entry, list(block)
                 for op in ops:

@@ -41,6 +41,8 @@ class CarriedScopes:
             self.frames[-1].symbol_candidates.append((op, doubts.surely_defines))
         if template.is_wary and not op.results and self._may_continue_previous(op):
             op.definition = op.definition.stand_in()
+        if doubts.carried.others and _is_ordered(self.frames[-1]):
+            self._refuse_own_results(op, doubts, names, len(template.result_groups))
         if template.may_bind:
             return self._sort_mentions(op, doubts, names, bodies)
         op.carried = template.carried
@@ -73,6 +75,15 @@ class CarriedScopes:
         starts_line = text[max(op.offset - 200, 0) : op.offset].rstrip(" \t").endswith("\n")
         is_wrapped = not starts_line or indentation(text, op.offset) > indentation(text, previous.offset)
         return is_wrapped or (isinstance(last, str) and ends_open(last))
+
+    def _refuse_own_results(self, op: Operation, doubts: Doubts, names: list[str], count: int) -> None:
+        """If the text is two ops, the second may use the first's result. No reading as one op can say that."""
+        results = set(names[:count])
+        for name in names[count:]:
+            if name.partition("#")[0] in results:
+                other = doubts.carried.others[0]
+                message = f"cannot tell where '{op.name}' ends: if '{other}' is another op, start it on a new line"
+                self.scopes.fail(message, op.offset, name)
 
     def _sort_mentions(
         self, op: Operation, doubts: Doubts, names: list[str], bodies: Sequence[Statements]
@@ -123,11 +134,9 @@ class CarriedScopes:
         if mention.is_assigned or doubts.surely_defines:
             return Hole.BINDING
         for frame in reversed(self.frames):
-            parent, homes = frame.op.definition, _homes(frame)
-            if name in homes:
-                is_ordered = parent.defined and not parent.has(Trait.GRAPH_REGIONS)
-                return Hole.BINDING if is_ordered and homes[name] == frame.region.blocks[-1].name else in_doubt
-            if parent.is_isolated:
+            if name in (homes := _homes(frame)):
+                return Hole.BINDING if _is_ordered(frame) and homes[name] == frame.region.blocks[-1].name else in_doubt
+            if frame.op.definition.is_isolated:
                 break
         return Hole.BINDING
 
@@ -142,6 +151,11 @@ class CarriedScopes:
                 derived.name = name
                 op.bindings += (derived,)
                 self.scopes.resolve(name, derived, op.offset)
+
+
+def _is_ordered(frame: Frame) -> bool:
+    """Whether a value must be defined before it is used."""
+    return frame.op.definition.defined and not frame.op.definition.has(Trait.GRAPH_REGIONS)
 
 
 def _repeats(mention: Mention, earlier: Mention) -> bool:

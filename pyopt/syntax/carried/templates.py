@@ -123,7 +123,7 @@ def make_template(
         doubts.surely_defines = VISIBILITY in properties or definition.has(Trait.SYMBOL)
     declares = template.may_define and any(mention.is_typed for mention in parts.mentions)
     has_locations = any(mention.location is not None for mention in parts.mentions)
-    template.may_bind = bool(parts.mentions) and (doubts.has_body or declares or has_locations)
+    template.may_bind = bool(parts.mentions) and (doubts.has_body or declares or has_locations or bool(others))
     return template
 
 
