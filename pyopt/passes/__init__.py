@@ -12,20 +12,57 @@ if TYPE_CHECKING:
     from pyopt.passes.core.strip_debuginfo import StripDebugInfo
     from pyopt.passes.core.symbol_dce import SymbolDCE
     from pyopt.passes.core.symbol_privatize import SymbolPrivatize
+    from pyopt.passes.dataflow.licm import LoopInvariantCodeMotion
+    from pyopt.passes.dataflow.reconcile_casts import ReconcileUnrealizedCasts
+    from pyopt.passes.dataflow.sccp import SCCP
+    from pyopt.passes.dataflow.scf_to_cf import ConvertSCFToCF
     from pyopt.passes.iree.deduplicate_executables import DeduplicateExecutables
+    from pyopt.passes.iree.outline_dispatch_regions import OutlineDispatchRegions
+    from pyopt.passes.iree.prune_executables import PruneExecutables
+    from pyopt.passes.stablehlo.canonicalize_dynamism import CanonicalizeDynamism
+    from pyopt.passes.stablehlo.check_shape_assertions import CheckShapeAssertions
+    from pyopt.passes.stablehlo.composite_to_call import LegalizeCompositeToCall
+    from pyopt.passes.stablehlo.refine_arguments import RefineArguments
+    from pyopt.passes.stablehlo.refine_shapes import RefineShapes
+    from pyopt.passes.tf.break_up_islands import BreakUpIslands
+    from pyopt.passes.tf.executor_to_functional import ExecutorToFunctional
+    from pyopt.passes.tf.functional_to_executor import FunctionalToExecutor
+    from pyopt.passes.tf.graph_pruning import GraphPruning
+    from pyopt.passes.tf.island_coarsening import IslandCoarsening
+    from pyopt.passes.tf.merge_if_ops import MergeTFIfOps
     from pyopt.passes.tf.remove_if_const_args import RemoveTFIfConstArgs
     from pyopt.passes.tf.tfr_canonicalize import TFRCanonicalize
     from pyopt.passes.tf.tfr_decompose import TFRDecompose
+    from pyopt.passes.tf.tfr_raise_to_tf import TFRRaiseToTF
+    from pyopt.passes.tf.tpu_island_coarsening import TPUIslandCoarsening
     from pyopt.passes.tf.tpu_island_inlining import TPUIslandInlining
+    from pyopt.passes.tf.tpu_island_outlining import TPUIslandOutlining
 
 __all__ = [
     "CSE",
+    "SCCP",
+    "BreakUpIslands",
     "Canonicalize",
+    "CanonicalizeDynamism",
+    "CheckShapeAssertions",
+    "ConvertSCFToCF",
     "DeduplicateExecutables",
     "DuplicateFunctionElimination",
+    "ExecutorToFunctional",
+    "FunctionalToExecutor",
+    "GraphPruning",
     "GuaranteeAllFuncsOneUse",
     "Inline",
+    "IslandCoarsening",
+    "LegalizeCompositeToCall",
+    "LoopInvariantCodeMotion",
+    "MergeTFIfOps",
+    "OutlineDispatchRegions",
     "PrintOpStats",
+    "PruneExecutables",
+    "ReconcileUnrealizedCasts",
+    "RefineArguments",
+    "RefineShapes",
     "RemoveTFIfConstArgs",
     "StripDebugInfo",
     "SymbolDCE",
@@ -33,7 +70,10 @@ __all__ = [
     "TFGuaranteeAllFuncsOneUse",
     "TFRCanonicalize",
     "TFRDecompose",
+    "TFRRaiseToTF",
+    "TPUIslandCoarsening",
     "TPUIslandInlining",
+    "TPUIslandOutlining",
 ]
 
 
