@@ -14,7 +14,7 @@ from pyopt.dialects._ties import ties_nothing
 from pyopt.ir.attributes import Attribute, DictionaryAttr, SymbolRefAttr, map_symbol_refs
 from pyopt.ir.carried_text import Hole
 from pyopt.ir.operations import Operation
-from pyopt.ir.symbols import has_symbol_refs, symbol_name, visibility
+from pyopt.ir.symbols import SYMBOL_NAME, has_symbol_refs, symbol_name, visibility
 from pyopt.ir.traits import Trait
 from pyopt.ir.values import type_of
 from pyopt.pipeline.passes import Pass
@@ -42,13 +42,29 @@ class DeduplicateExecutables(Pass):
                 if first is not candidate:
                     moves |= {old: new for old, new in zip(candidate.paths, first.paths, strict=True) if old and new}
                     duplicates.append(op)
-        staying = names_in_doubt(module) if duplicates else set()
-        merged = [op for op in duplicates if symbol_name(op) not in staying]
-        for op in merged:
-            op.erase()
+        if not duplicates:
+            return False
+        self.count("executables merged", _erase_unless_in_doubt(module, duplicates))
         retarget(module, moves)
-        self.count("executables merged", len(merged))
-        return bool(duplicates)
+        return True
+
+
+def _erase_unless_in_doubt(module: Operation, duplicates: list[Operation]) -> int:
+    """Returns how many are gone. They are not searched for doubts, since their twins have the same."""
+    places = [(op, op.next) for op in duplicates]
+    for op in duplicates:
+        op.detach()
+    staying, erased = names_in_doubt(module), 0
+    successors: dict[Operation | None, Operation | None] = {}  # Of each erased op, among those that stay.
+    for op, following in reversed(places):
+        following = successors.get(following, following)
+        if symbol_name(op) in staying:
+            module.body.insert(op, following)
+        else:
+            successors[op] = following
+            op.erase()
+            erased += 1
+    return erased
 
 
 class _Object:
@@ -60,7 +76,8 @@ class _Object:
         """How to refer to each of those from the module, if one can."""
         self.tables: dict[Operation | None, dict[str, Operation]] = {}
         for op in walk_in_order(root):
-            if (op.properties or op.attributes) and (name := own_name(op)) is not None:
+            may_be_named = op.carried or SYMBOL_NAME in op.properties or SYMBOL_NAME in op.attributes
+            if may_be_named and (name := own_name(op)) is not None:
                 parent = op.parent_op
                 above = () if op is root else self.paths[self.positions[parent]] if parent in self.positions else None
                 self.positions[op] = len(self.paths)
