@@ -127,6 +127,9 @@ def add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
             return modulo(x, q)
         case _, Binary("*", Binary("floordiv", x, Constant(a)), Constant(b)) if x is lhs and a == -b > 0:
             return modulo(x, Constant(a))
+        case Binary("+", x, y), Binary("*", Binary("floordiv"), _):  # The last term may make a remainder with it.
+            if (last := add(y, rhs)) is not Binary("+", y, rhs):
+                return add(x, last)
     return _commute("+", lhs, rhs)
 
 

@@ -1,6 +1,7 @@
 """What `linalg` ops compute on whole arrays is what their loops compute one element at a time."""
 
 import itertools
+import json
 import random
 import shutil
 import subprocess
@@ -66,7 +67,7 @@ def random_generic(rng, kind):
     arrow = f"-> {c}" * (kind == "tensor")
     text = f"""func.func @f(%a: {a}, %b: {b}, %c: {c}) {arrow} {{
       {"%d =" if arrow else ""} linalg.generic {{indexing_maps = [{", ".join(maps)}],
-          iterator_types = {str(["reduction"] * len(loops)).replace("'", '"')}}} ins(%a, %b : {a}, {b}) outs(%c : {c}) {{
+          iterator_types = {json.dumps(["reduction"] * len(loops))}}} ins(%a, %b : {a}, {b}) outs(%c : {c}) {{
       ^bb0(%x: i32, %y: i32, %o: i32):
         %n = linalg.index {counted} : index
         %i = arith.index_cast %n : index to i32
@@ -103,7 +104,8 @@ def named_case(row, rng):
     shapes[0] = () if row.name == "fill" else shapes[0]
     types = [shaped(s, e, "memref") if s else e for s, e in zip(shapes[:-1], elements, strict=False)]
     output, names = shaped(shapes[-1], elements[-1], "memref"), [f"%{index}" for index in range(count - 1)]
-    text = f"""func.func @{row.name}({"".join([f"{n}: {t}, " for n, t in zip(names, types, strict=True)])}%o: {output}) {{
+    parameters = "".join([f"{name}: {type_}, " for name, type_ in zip(names, types, strict=True)])
+    text = f"""func.func @{row.name}({parameters}%o: {output}) {{
       linalg.{row.name} {{{attributes}}} ins({", ".join(names)} : {", ".join(types)}) outs(%o : {output})
       return
     }}"""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
 from pyopt.dialects.linalg.common import ARITY, BINARY, INDEX_OP, UNARY, YIELD
-from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
+from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.operations import Operation
@@ -158,23 +158,35 @@ def implied_body(function: str, types: tuple[Type, ...], is_unsigned: bool = Fal
     return Region([body.block])
 
 
-def _computations(block: Block) -> Iterator[Operation]:
-    return (op for op in block if not op.definition.is_constant)
-
-
 def same_body(block: Block, prototype: Block) -> bool:
     """Whether the block does what the prototype does, op for op. Its constants may have been hoisted."""
     if len(block.arguments) != len(prototype.arguments):
         return False
-    twins: dict[Value, Value] = dict(zip(prototype.arguments, block.arguments, strict=True))
-    for model, op in zip(_computations(prototype), _computations(block), strict=False):
-        if op.definition is not model.definition or op.properties is not model.properties or op.attributes:
+    twins: dict[Value, Value] = dict(zip(prototype.arguments, block.arguments))  # noqa: B905
+    op, model = block.first, prototype.first
+    while op is not None and model is not None:
+        if op.definition.is_constant:
+            op = op.next
+        elif model.definition.is_constant:
+            model = model.next
+        elif _is_twin(op, model, twins):
+            op, model = op.next, model.next
+        else:
             return False
-        if op.carried is not None or len(op.operands) != len(model.operands) or op.result_types != model.result_types:
+    return op is model
+
+
+def _is_twin(op: Operation, model: Operation, twins: dict[Value, Value]) -> bool:
+    """If so, `twins` learns its result."""
+    if op.definition is not model.definition or op.properties is not model.properties or op.attributes:
+        return False
+    if op.carried is not None or len(op.operands) != len(model.operands):
+        return False
+    for index, wanted in enumerate(model.operands):
+        found = op.operands[index]
+        if twins.get(wanted) is not found and (wanted.constant is None or wanted.constant is not found.constant):
             return False
-        for wanted, found in zip(model.operands, op.operands, strict=True):
-            constant: Attribute | None = wanted.constant
-            if twins.get(wanted) is not found and (constant is None or constant is not found.constant):
-                return False
-        twins.update(zip(model.results, op.results, strict=True))
-    return True
+    if not model.results:
+        return True
+    twins[model.results[0]] = op.results[0]
+    return op.results[0].type is model.results[0].type

@@ -87,7 +87,7 @@ class Structured(Interface):
 
 def _structured(op: Operation) -> Structured:
     role = op.definition.interfaces[Structured]
-    assert isinstance(role, Structured)
+    assert type(role) is Structured
     return role
 
 

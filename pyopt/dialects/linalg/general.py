@@ -336,5 +336,5 @@ for _definition, _word in ((MAP, "mapped"), (REDUCE, "reduced")):
 for _definition, _word in ((TRANSPOSE, "transposed"), (BROADCAST, "broadcasted")):
     _definition.parser(f"{_word}_op")(partial(_parse_copying, _definition))
     _definition.printer(_print_copying)
-    _definition.shown = lambda op: (*op.operand_types, op.attributes) if has_implied_body(op) else None
+    _definition.shown = lambda op: (*op.operand_types, op.attributes)
     _definition.result_names(partial(_result_names, _word))

@@ -34,7 +34,7 @@ from pyopt.dialects.linalg.structured import (
 )
 from pyopt.dialects.linalg.table import ROWS, Row, row_nest
 from pyopt.ir.affine import AffineMapAttr, identity_map
-from pyopt.ir.attributes import ArrayAttr, Attribute, DictionaryAttr
+from pyopt.ir.attributes import NO_ATTRIBUTES, ArrayAttr, Attribute, DictionaryAttr
 from pyopt.ir.blocks import Region
 from pyopt.ir.diagnostics import Malformed, Unfit
 from pyopt.ir.elements import DenseElementsAttr
@@ -51,7 +51,7 @@ if TYPE_CHECKING:
 
 _CAST = TYPE_FN.or_none()
 _UNSIGNED = TYPE_FN.of("cast_unsigned")
-_HIDDEN = (SEGMENT_SIZES, MEMOIZED_MAPS, "indexing_maps", "kind")
+_HIDDEN = (SEGMENT_SIZES, "indexing_maps", "kind")
 
 Properties = Mapping[str, Attribute]
 
@@ -79,11 +79,11 @@ def _body(function: str, properties: Properties, types: Iterable[Type]) -> Regio
 
 def has_implied_body(op: Operation) -> bool:
     """Generic form can give a named op any body, which custom form would lose."""
-    role = Structured.of(op)
-    if role is None or role.implied_body is None:
+    role = op.definition.interfaces.get(Structured)
+    if type(role) is not Structured or role.implied_body is None:
         return False
     try:
-        return same_body(op.body, role.implied_body(op).entry)
+        return same_body(op.body, role.implied_body(op).blocks[0])
     except Malformed:
         return False
 
@@ -130,7 +130,7 @@ def _attach_text(
     spell_kind: Callable[[Operation, Printer], str | None] = lambda op, p: "",
 ) -> None:
     """`stated_maps` gives the maps that custom form has to show. `spell_kind` gives None for generic form."""
-    hidden = [name for name in _HIDDEN if name in definition.properties or name == MEMOIZED_MAPS]
+    hidden = {name for name in _HIDDEN if name in definition.properties} | {MEMOIZED_MAPS}
 
     @definition.printer
     def write(op: Operation, p: Printer) -> bool:
@@ -138,12 +138,12 @@ def _attach_text(
         if head is None or not has_implied_body(op):
             return False
         head += "" if maps is None else f" indexing_maps = {p.spell(maps)}"
-        p.write(f"{head}{p.attributes(op, hidden)}{spell_operands(op, p)}{p.arrow_types(op.result_types)}")
+        head += p.attributes(op, hidden) if op.attributes or not hidden.issuperset(op.properties) else ""
+        p.write(f"{head}{spell_operands(op, p)}{p.arrow_types(op.result_types)}")
         return True
 
-    def shown(op: Operation) -> list[Interned] | None:
-        parts = [stated_maps(op), op.attributes.without(MEMOIZED_MAPS), *op.operand_types]
-        return [part for part in parts if part is not None] if has_implied_body(op) else None
+    def shown(op: Operation) -> tuple[Interned, ...]:
+        return stated_maps(op) or NO_ATTRIBUTES, op.attributes.without(MEMOIZED_MAPS), *op.operand_types
 
     definition.shown = shown
 

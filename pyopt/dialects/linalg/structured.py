@@ -59,7 +59,7 @@ def define_structured(mnemonic: str, summary: str, role: Structured, *own_checks
         **facts,
     )
     definition.signature_checks += (check_destinations, *own_checks, _check_nest)
-    definition.verify_regions(_check_body)
+    definition.region_rules.append(_check_body)
     definition.compute_effects(_effects)
     definition.speculatable_if(_stays_in_bounds)
     return definition
@@ -239,11 +239,12 @@ def group_size(group: Operands | None) -> int:
 
 def spell_operands(op: Operation, p: Printer) -> str:
     """` ins(...) outs(...)`."""
-    inputs = count_inputs(op)
-    return _spell_group("ins", op.operands[:inputs], p) + _spell_group("outs", op.operands[inputs:], p)
+    operands, inputs = op.operands, count_inputs(op)
+    return _spell_group("ins", operands[:inputs], p) + _spell_group("outs", operands[inputs:], p)
 
 
 def _spell_group(word: str, values: Sequence[Value], p: Printer) -> str:
     if len(values) == 1:
         return f" {word}({p.value(values[0])} : {p.spell(values[0].type)})"
-    return f" {word}({p.values(values)} : {p.types([value.type for value in values])})" if values else ""
+    types = ", ".join([p.spell(value.type) for value in values])
+    return f" {word}({p.values(values)} : {types})" if values else ""
