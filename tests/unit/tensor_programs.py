@@ -62,7 +62,35 @@ class Program:
         return [self.random.choice([1, 1, 2, 3, 4, 6]) for _ in range(self.random.randrange(4))]
 
     def value(self, number):
-        return f"%{self.random.choice('ccn')}{number}"
+        """A constant, an argument, or what `index` and `math` compute from those."""
+        if self.random.random() < 0.9:
+            return f"%{self.random.choice('ccn')}{number}"
+        part = self.random.randint(0, number)
+        name, operands = self.random.choice(
+            [
+                ("index.add", [part, number - part]),
+                ("index.sub", [48, 48 - number]),
+                ("index.maxu", [number, part]),
+                ("index.ceildivs", [number, 1]),
+                ("math.absi", [number]),
+            ]
+        )
+        text = f"{name} {listed(map(self.value, operands))}{' : index' * name.startswith('math')}"
+        self.lines.append(f"%x{len(self.lines)} = {text}")
+        return f"%x{len(self.lines) - 1}"
+
+    def idle_loop(self, item):
+        """One that never runs, around ops that would be undefined if they did."""
+        dialect, rank = str(item.type)[:6], item.array.ndim
+        read = "tensor.extract" if dialect == "tensor" else "memref.load"
+        ops = [
+            f"%e = {read} {item.name}[{listed([self.random.choice(['%c48', '%n48'])] * rank)}] : {item.type}",
+            "%r = index.rems %n1, %n0 %e = index.casts %r : index to i32",
+            "%z = index.casts %n0 : index to i32 %e = math.ipowi %z, %k : i32",
+            *[f"%d = {dialect}.dim {item.name}, %n9 : {item.type} %e = index.casts %d : index to i32"] * bool(rank),
+        ]
+        head = "scf.for %i = %c0 to %n0 step %c1 iter_args(%so_far = %k) -> i32"
+        self.emit(f"{head} {{ {self.random.choice(ops)} scf.yield %e : i32 }}", I32, -1)
 
     def index(self, number):
         return self.random.choice([str(number), self.value(number)])
@@ -201,14 +229,10 @@ class TensorProgram(Program):
     def reshape(self, item):
         shape = self.random.sample(item.array.shape, item.array.ndim)
         type_, listing = TensorType(self.hidden(shape), I32), f"tensor<{len(shape)}xindex>"
-        self.lines.append(
-            f"{(name := f'%s{len(self.lines)}')} = tensor.from_elements {listed(map(self.value, shape))} : {listing}"
-        )
-        self.emit(
-            f"tensor.reshape {item.name}({name}) : ({item.type}, {listing}) -> {type_}",
-            type_,
-            item.array.reshape(shape),
-        )
+        name, sizes = f"%s{len(self.lines)}", listed(map(self.value, shape))
+        self.lines.append(f"{name} = tensor.from_elements {sizes} : {listing}")
+        text = f"tensor.reshape {item.name}({name}) : ({item.type}, {listing}) -> {type_}"
+        self.emit(text, type_, item.array.reshape(shape))
 
     def pad(self, item):
         widths = [(self.random.choice([0, 0, 0, 1]), self.random.choice([0, 0, 2])) for _ in item.array.shape]
@@ -247,7 +271,7 @@ class TensorProgram(Program):
     def build(self, length):
         self.items.append(Item("%input", TensorType(self.hidden(self.input.shape), I32), self.input))
         steps = [self.cast, self.extract_slice, self.expand, self.collapse, self.pad] * 2
-        steps += [self.dim, self.extract, self.insert, self.insert_slice, self.reshape, self.concat]
+        steps += [self.dim, self.extract, self.insert, self.insert_slice, self.reshape, self.concat, self.idle_loop]
         steps = self.random.sample([*steps, lambda item: self.make(self.shape())], 5)
         for _ in range(length):
             self.random.choice(steps)(self.pick())
@@ -324,7 +348,7 @@ class MemRefProgram(Program):
     def build(self, length):
         self.items.append(Item("%input", MemRefType(self.hidden(self.input.shape), I32), self.input.copy()))
         steps = [self.cast, self.subview, self.transpose, self.expand, self.collapse, self.reinterpret, self.copy]
-        steps = [*self.random.sample(steps, 3) * 2, self.dim, self.load, self.store]
+        steps = [*self.random.sample(steps, 3) * 2, self.dim, self.load, self.store, self.idle_loop]
         for _ in range(length):
             self.random.choice(steps)(self.pick())
         return self.items[0].type, [*self.scalars, *self.items[::-4]]

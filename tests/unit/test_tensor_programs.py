@@ -11,7 +11,7 @@ from pyopt import parse, parse_pipeline, to_text
 from pyopt.running.functions import run
 
 SEEDS = range(60)
-PIPELINES = ["canonicalize{test-convergence},cse", "canonicalize{top-down=false}"]
+PIPELINES = ["canonicalize{test-convergence},cse", "sccp,loop-invariant-code-motion,canonicalize{top-down=false}"]
 
 
 def optimized(text, passes):
