@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.definitions.constraints import AN_INDEX, ANY_TENSOR, ANY_TYPE, INDICES, AnyOf, Exactly, SameType, Variadic
 from pyopt.definitions.effects import Effect, allocates, reads
-from pyopt.definitions.properties import ANY_ATTRIBUTE, FLAG, STRING, TYPE_ATTR
+from pyopt.definitions.properties import ANY_ATTRIBUTE, FLAG, INDEX_ATTR, STRING, TYPE_ATTR
 from pyopt.dialects._dynamic_dims import iree_dialect, shaped, with_dims
 from pyopt.dialects._executables import describe_container, describe_export
 from pyopt.ir.interned import Speller
@@ -97,3 +97,13 @@ BARRIER = hal.define(
     " attr-dict-with-keyword",
 )
 BARRIER.infer(lambda sources: sources)
+
+VIEW_DIM = hal.define(
+    "buffer_view.dim",
+    "The size of one dimension of a buffer view.",
+    operands={"buffer_view": _VIEW},
+    results={"result": AN_INDEX},
+    properties={"index": INDEX_ATTR},
+    effects=(),
+    syntax="`<` $buffer_view `:` type($buffer_view) `>` `` `[` $index `]` `:` type($result) attr-dict-with-keyword",
+)

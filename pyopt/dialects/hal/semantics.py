@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyopt.dialects.hal import EXPORT, IMPORT, TRANSIENTS
+from pyopt.dialects.hal import EXPORT, IMPORT, TRANSIENTS, VIEW_DIM
 from pyopt.dialects.iree_tensor_ext.semantics import actual_shape, reinterpreted
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import TensorType
@@ -35,6 +35,13 @@ def export(op: Operation, source: Array, source_dims: Sequence[int], source_enco
         raise Unsupported("pyopt exports only an array")
     shape = actual_shape(source_encoding, source_dims)
     return reinterpreted(source, op["source"].type.element, shape, source_encoding.element)
+
+
+@VIEW_DIM.evaluate
+def view_dim(buffer_view: Any, index: int) -> int:
+    shape = np.shape(buffer_view)
+    undefined_if(not 0 <= index < len(shape), f"the buffer view has {len(shape)} dimensions")
+    return int(shape[index])
 
 
 TRANSIENTS.evaluate(lambda source: source)

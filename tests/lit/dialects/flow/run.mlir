@@ -24,9 +24,11 @@ util.initializer {
 // CHECK: dense<{{\[}}[1, 2, 3, 4], [2, 4, 6, 8], [3, 6, 9, 12]]> : tensor<3x4xi32>
 // CHECK-NEXT: dense<[1, 1, 3, 3]>
 // CHECK-NEXT: dense<[1, 2, 3, 4]>
+// CHECK-NEXT: 4 : index
 // SHAPE: it expects 'tensor<4xi32>', but the buffer holds 'tensor<5xi32>'
-util.func public @main(%view: !hal.buffer_view) -> (!hal.buffer_view, tensor<4xi32>, tensor<4xi32>) {
+util.func public @main(%view: !hal.buffer_view) -> (!hal.buffer_view, tensor<4xi32>, tensor<4xi32>, index) {
   %t = hal.tensor.import %view : !hal.buffer_view -> tensor<4xi32>
+  %size = hal.buffer_view.dim<%view : !hal.buffer_view>[0] : index
   %n = util.global.load @rows : index
   %table = flow.dispatch.workgroups[%n](%t, %n) : (tensor<4xi32>, index) -> tensor<?x4xi32>{%n} = (%a: !in, %rows: index, %b: !out) {
     %row = flow.dispatch.workgroup.id[1] : index
@@ -50,7 +52,7 @@ util.func public @main(%view: !hal.buffer_view) -> (!hal.buffer_view, tensor<4xi
     flow.return %t : tensor<4xi32>
   }
   %result = hal.tensor.export %table : tensor<?x4xi32>{%n} -> !hal.buffer_view
-  util.return %result, %shifted, %same : !hal.buffer_view, tensor<4xi32>, tensor<4xi32>
+  util.return %result, %shifted, %same, %size : !hal.buffer_view, tensor<4xi32>, tensor<4xi32>, index
 }
 
 // TENSORS: dense<{{\[}}[1, 258], [258, 258]]> : tensor<2x2xi16>

@@ -12,6 +12,7 @@ module {
     %4 = hal.tensor.alias wait(%arg2) => %1 : tensor<?xi32>{%arg3} to %arg1 : !hal.buffer
     %5 = hal.tensor.transients %0 : tensor<4xf32> from %arg1 : !hal.buffer
     %6:2 = hal.tensor.barrier join(%4, %5 : tensor<?xi32>, tensor<4xf32>) => %arg2 : !hal.fence
+    %7 = hal.buffer_view.dim<%arg0 : !hal.buffer_view>[1] : index attributes {acme.tag}
     return
   }
 }
