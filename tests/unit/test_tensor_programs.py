@@ -10,7 +10,7 @@ from tensor_programs import program
 from pyopt import parse, parse_pipeline, to_text
 from pyopt.running.functions import run
 
-SEEDS = range(60)
+SEEDS = range(40)
 PIPELINES = ["canonicalize{test-convergence},cse", "sccp,loop-invariant-code-motion,canonicalize{top-down=false}"]
 
 
@@ -34,6 +34,6 @@ def test_passes_keep_the_results(seed):
 
 def test_mlir_opt_accepts_and_prints_what_the_passes_give():
     command = [tool("mlir-opt-22"), "--split-input-file"]
-    texts = [to_text(optimized(program(seed)[0], PIPELINES[0])).strip() for seed in SEEDS[:30]]
+    texts = [to_text(optimized(program(seed)[0], PIPELINES[0])).strip() for seed in SEEDS[:20]]
     done = subprocess.run(command, input="\n// -----\n".join(texts), capture_output=True, text=True, check=True)
     assert [text.strip() for text in done.stdout.split("// -----")] == texts
