@@ -129,12 +129,17 @@ class Block:
 
 
 class Region:
-    __slots__ = ("blocks", "op", "printed_names")
+    __slots__ = ("blocks", "in_doubt", "op", "printed_names")
 
     def __init__(self, blocks: Iterable[Block] = ()) -> None:
         self.op: Operation | None = None
         self.blocks: list[Block] = []
         """Change it through the methods, which keep each block's `region` right."""
+        self.in_doubt = False
+        """Whether a carried op in it may either bind a name or use a later value of that name.
+
+        Its text is right on both readings only while that value comes later, so passes leave the region alone.
+        """
         self.printed_names: object = None
         """Kept here by the printer, so that printing one op after another names the values once."""
         for block in blocks:

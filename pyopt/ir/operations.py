@@ -240,6 +240,8 @@ class Operation:
         for old, value in zip(self.operands, new, strict=True):
             if old.conflicts_with(value):
                 raise self._refusal(f"an operand of type '{old.type}' cannot be replaced by one of '{value.type}'")
+            if old is not value and old.is_pinned_by(self):
+                raise self._refusal("an operand that may be the name of an argument instead cannot be replaced")
         if not text.minds_names:
             return new
         EDITS.count += 1
@@ -388,6 +390,7 @@ def _fill_regions(pending: list[tuple[Region, Region]], mapper: Mapper) -> None:
     """Copy regions, outer ones first. Uses that precede their definitions are mended at the end of each."""
     while pending:
         region, twin = pending.pop()
+        twin.in_doubt = region.in_doubt
         for block in region.blocks:
             copy = mapper[block] = twin.append(Block())
             copy.name = block.name

@@ -61,11 +61,17 @@ class Value:
         for user in self.uses:
             if user.carried is None:
                 continue
-            if self.conflicts_with(other):
+            if self.conflicts_with(other) or self.is_pinned_by(user):
                 return False
             if user.carried.minds_names and user.carried.clashes(user.operands, self._replaced(user, other)):
                 return False
         return True
+
+    def is_pinned_by(self, user: Operation) -> bool:
+        """See `Region.in_doubt`."""
+        block = self.parent_block if user.bindings else None
+        region = block.region if block else None
+        return region is not None and region.in_doubt and region.contains(user)
 
     def conflicts_with(self, other: Value) -> bool:
         """Whether the two are known to be of different types."""

@@ -133,13 +133,15 @@ def is_speculatable(op: Operation, known: dict[Operation, bool] | None = None) -
 
 
 def code_regions(op: Operation) -> Sequence[Region]:
-    """The regions of `op`, but for those that may be a pattern to match, or give the value that they end in.
+    """The regions of `op` in which passes may change things.
 
-    Nothing is known to be dead or redundant in such a region: one of an undefined op, that ends by computing a value.
+    Not one that is `in_doubt`. Nor one of an undefined op that ends by computing a value: it may be a pattern to
+    match, or give that value.
     """
+    regions = [region for region in op.regions if not region.in_doubt]
     if op.definition.defined:
-        return op.regions
-    return [region for region in op.regions if not (region.blocks and _only_computes(region.blocks[-1].last))]
+        return regions
+    return [region for region in regions if not (region.blocks and _only_computes(region.blocks[-1].last))]
 
 
 def _only_computes(op: Operation | None) -> bool:

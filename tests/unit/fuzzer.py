@@ -82,6 +82,7 @@ def exercise(text, passes):
         assert error.diagnostic.position is not None
         return False
     parse(_text(module, debug_info=True))
+    parse(_text(module, local_scope=True, debug_info=len(text) % 2 == 0, elide_above=len(text) % 3 or None))
     for name in passes:
         try:
             Pipeline(find_pass(name)()).run(module, verify=False)

@@ -121,9 +121,18 @@ def test_two_operands_never_get_one_name():
 
 
 def test_a_name_is_surely_a_use_if_the_region_uses_other_outer_values():
-    nest = "  %k = arith.constant 2 : i32\n  guess.loop %k {{\n    %s = arith.addi %k, %k : i32\n    guess.emit %s, {}\n  }}"
+    nest = "%k = arith.constant 2 : i32\nguess.loop %k {{\n  %s = arith.addi %k, %k : i32\n  guess.emit %s, {}\n}}"
     assert "arith.constant 4" in str(run(nest.format("%a")))
     assert "arith.constant 4" not in str(run(nest.format("%s")))
+
+
+def test_a_name_that_may_be_a_later_value_keeps_its_region_as_it_is():
+    nest = "guess.graph {\n  guess.node(%n: i32) {\n    guess.emit %n\n  }\n  %n = arith.andi %a, %a : i32\n  end\n}"
+    module = run(nest, "canonicalize,cse,sccp")
+    assert "guess.node(%0: i32)" in str(module) and "%0 = arith.andi" in str(module)
+    later = next(op for op in module.clone().walk() if op.name == "arith.andi")
+    with pytest.raises(PassError, match="may be the name of an argument"):
+        later.result.replace_all_uses_with(later.operands[0])
 
 
 def test_a_region_that_ends_in_a_value_is_left_alone():

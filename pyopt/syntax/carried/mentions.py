@@ -22,6 +22,8 @@ class Mention:
         """Followed by a colon, as both uses and arguments can be."""
         self.is_assigned = False
         """As in `%i = 0`, `(%i, %j) in (...)` and `%x as %i`."""
+        self.is_assigned_alone = False
+        """Not in a list, which may also be the operands in `(%a, %b) = (%x: i32, %y: i32)`."""
         self.is_surely_used = False
         """It stands where no syntax introduces a name: on the right of `=`, as a bound, a subscript or a size."""
         self.use = Hole.OPERAND
@@ -64,7 +66,8 @@ class MentionReader:
         text, mention = self.text, Mention(slot)
         before, bracket = text[max(end - 8, 0) : end], self.brackets[-1] if self.brackets else _NO_BRACKET
         mention.is_typed = compiled(r"\s*+:").match(text, stop) is not None
-        mention.is_assigned = comes_next("assignment", text, stop) or bool(compiled(r"\sas\Z").search(before))
+        mention.is_assigned_alone = comes_next("assignment", text, stop) or bool(compiled(r"\sas\Z").search(before))
+        mention.is_assigned = mention.is_assigned_alone or comes_next("list_assignment", text, stop)
         is_bound = self._has_assignment and compiled(r"\b(?:to|step)\Z").search(before) is not None
         is_subscript = bracket.holds_uses and not mention.is_typed
         is_source = before.endswith(("=", "->", "=>")) or comes_next("renaming", text, stop)

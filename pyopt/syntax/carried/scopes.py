@@ -63,6 +63,7 @@ class CarriedScopes:
         """Settle what the whole of a region tells about the carried ops in it."""
         if frame.ties and len(frame.region.blocks) > 1:
             ties.settle_as_bindings(frame)
+        frame.region.in_doubt = any(ties.reaches_forward(op, frame.region) for op, _ in frame.ties)
         if frame.symbol_candidates:
             settle_symbols([*self.frames, frame])
 
@@ -130,8 +131,8 @@ class CarriedScopes:
         if not op.regions:
             is_declared = LEADING_SYMBOL in op.properties and mention.is_typed
             is_declared = is_declared and (doubts.surely_defines or is_table(self.frames))
-            return Hole.BINDING if is_declared or mention.is_assigned else mention.use
-        if mention.is_assigned or doubts.surely_defines:
+            return Hole.BINDING if is_declared or (mention.is_assigned and (doubts.has_body or LEADING_SYMBOL in op.properties)) else mention.use
+        if doubts.surely_defines or mention.is_assigned_alone:
             return Hole.BINDING
         for frame in reversed(self.frames):
             if name in (homes := _homes(frame)):

@@ -48,6 +48,16 @@ def settle_as_bindings(frame: Frame) -> None:
             _retie(op, unrelated, Hole.BINDING)
 
 
+def reaches_forward(op: Operation, region: Region) -> bool:
+    """Whether a binding of `op` is tied to a value that `region` defines further down."""
+    for value in tied_bindings(op).values():
+        home = value.parent_block
+        first = (value.defining_op or home.first) if home and home.region is region else None
+        if first is not None and first.offset > op.offset:
+            return True
+    return False
+
+
 def _is_out_of_reach(value: Value, op: Operation, block: Block, spans: dict[Block, range]) -> bool:
     """Whether `value` is of the region of `block`, which holds `op` at some depth, and does not dominate `op`."""
     home = value.parent_block
