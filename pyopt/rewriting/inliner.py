@@ -63,7 +63,12 @@ class Callee:
         self.choosy = [op for op in ops if type(_hooks(op)).allows_at is not Inlining.allows_at]
         """The ops that are valid only in some places."""
         returns = all(op.definition.has(Trait.RETURN) for op in self.exits)
-        self.is_inlinable = bool(self.blocks) and returns and not function.regions[0].in_doubt and all(_hooks(op).allows_op(op) for op in ops)
+        self.is_inlinable = (
+            bool(self.blocks)
+            and returns
+            and not function.regions[0].in_doubt
+            and all(_hooks(op).allows_op(op) for op in ops)
+        )
         hidden = [lookup(name) for op in ops if op.carried for name in op.carried.others]
         kinds = {*[lookup(op.name) if op.definition.is_stand_in else op.definition for op in ops], *hidden}
         self.is_portable = all(map(_is_portable, kinds)) and not any(kind.is_terminator for kind in hidden)

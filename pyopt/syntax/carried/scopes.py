@@ -131,7 +131,11 @@ class CarriedScopes:
         if not op.regions:
             is_declared = LEADING_SYMBOL in op.properties and mention.is_typed
             is_declared = is_declared and (doubts.surely_defines or is_table(self.frames))
-            return Hole.BINDING if is_declared or (mention.is_assigned and (doubts.has_body or LEADING_SYMBOL in op.properties)) else mention.use
+            return (
+                Hole.BINDING
+                if is_declared or (mention.is_assigned and (doubts.has_body or LEADING_SYMBOL in op.properties))
+                else mention.use
+            )
         if doubts.surely_defines or mention.is_assigned_alone:
             return Hole.BINDING
         for frame in reversed(self.frames):

@@ -1,0 +1,12 @@
+// RUN: pyopt %s --mlir-print-local-scope | pyopt --mlir-print-local-scope | FileCheck %s
+
+// An alias is written out, unless that would not parse, or would take in the type that follows.
+
+#map = affine_map<(d0) -> (d0)>
+#here = loc("a.py":1:2)
+#four = 4 : i32
+!callback = (i32) -> i32
+acme.op #map, #acme.site<loc(#here)>, #four, #four : () -> !callback
+
+// CHECK: !callback = (i32) -> i32
+// CHECK: acme.op affine_map<(d0) -> (d0)>, #acme.site<loc(#here)>, 4 : i32, #four : () -> !callback
