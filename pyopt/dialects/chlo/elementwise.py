@@ -91,7 +91,7 @@ ERF_INV = _function("erf_inv", "The inverse of the error function.", _FLOATS)
 ERFC = _function("erfc", "1 - erf(x), accurate for large x.", _FLOATS)
 LGAMMA = _function("lgamma", "The logarithm of the magnitude of the gamma function.", _FLOATS)
 SINH = _function("sinh", "Hyperbolic sine.", _INEXACT)
-SQUARE = _function("square", "x * x.", _tensors(INT, FLOAT, COMPLEX))
+SQUARE = _function("square", "x * x.", _INEXACT)
 TAN = _function("tan", "Tangent.", _INEXACT)
 MULHI = _function("mulhi", "The upper half of the full product.", kinds.INT_TENSOR, ("lhs", "rhs"))
 NEXT_AFTER = _function("next_after", "The float next to x in the direction of y.", _FLOATS, ("x", "y"))
@@ -181,7 +181,7 @@ BROADCAST_SELECT = define_pure(
     "broadcast_select",
     "`select`, of operands that are first broadcast to one shape.",
     chlo,
-    operands={"pred": _BOOLEANS, "on_true": MAYBE_UNRANKED, "on_false": MAYBE_UNRANKED},
+    operands={"pred": kinds.PRED_TENSOR, "on_true": MAYBE_UNRANKED, "on_false": MAYBE_UNRANKED},
     results={"result": MAYBE_UNRANKED},
     syntax=f"$pred `,` $on_true `,` $on_false {FUNCTIONAL}",
 )

@@ -171,7 +171,8 @@ def _data(op: Operation, operands: Sequence[Tensor]) -> Sequence[Tensor]:
     """With a dynamic root, the last operand says which process is the root for each of the others."""
     data = operands[:-1] if "has_dynamic_root" in op.properties else operands
     require(data, "expects at least one operand with data")
-    require_types("the roots", operands[len(data) :], [Tensor((len(data),), I32)] * (len(operands) - len(data)))
+    fits = all(roots is Tensor((len(data),), I32) for roots in operands[len(data) :])
+    require(fits, f"expects its last operand, the roots, to be a tensor<{len(data)}xi32>")
     return data
 
 
@@ -295,11 +296,16 @@ _ASYNCHRONOUS = (
 )
 
 
+@ASYNC_START.verify_regions
+def check_started_op(op: Operation) -> None:
+    ops = list(op.body)
+    if len(ops) != 2 or ops[0].name not in [definition.name for definition in _ASYNCHRONOUS]:
+        raise op.error("expects its region to hold one collective or slice, and a return")
+
+
 @ASYNC_START.infer
 def future_type(operands: Sequence[Type], body: Region) -> Type:
-    (taken, given), ops = signature_of(body), list(body.ops())
-    fits = len(ops) == 2 and ops[0].name in [definition.name for definition in _ASYNCHRONOUS]
-    require(fits, "expects its region to hold one collective or slice, and a return")
+    taken, given = signature_of(body)
     require(taken == tuple(operands), "expects its region's arguments to have the types of its operands")
     require(len(given) == 1, "expects its region to return one value")
     return FutureType(given)

@@ -79,6 +79,10 @@ def loop_types(operand: Sequence[Type], cond: Region, body: Region) -> Sequence[
     return operand
 
 
+def _require_kept(taken: Sequence[Type], given: Sequence[Type]) -> None:
+    require(tuple(taken) == tuple(given), "expects to give exactly the types that it takes")
+
+
 OPTIMIZATION_BARRIER = define_pure(
     "optimization_barrier",
     "Gives its operands, and keeps what makes them apart from what uses them.",
@@ -87,6 +91,7 @@ OPTIMIZATION_BARRIER = define_pure(
     syntax="attr-dict ($operand^ `:` custom<PairwiseOpType>(type($operand), type($result))):(`(` `)`)?",
 )
 OPTIMIZATION_BARRIER.infer(lambda operand: operand)
+OPTIMIZATION_BARRIER.constrain(lambda operand, result: _require_kept(operand, result))
 
 TUPLE = define_pure(
     "tuple",
@@ -96,6 +101,7 @@ TUPLE = define_pure(
     syntax="$val attr-dict `:` custom<TupleOpType>(type($val), type($result))",
 )
 TUPLE.infer(lambda val: TupleType(tuple(val)))
+TUPLE.constrain(lambda val, result: _require_kept(val, result.elements))
 GET_TUPLE_ELEMENT = define_pure(
     "get_tuple_element",
     "One member of a tuple.",

@@ -65,10 +65,6 @@ def _read_tuple(type_: Type) -> tuple[Sequence[Type], Type]:
     return type_.elements, type_
 
 
-def _write_tuple(p: Speller, members: Sequence[Type], result: TupleType) -> str | None:
-    return p(result) if tuple(members) == result.elements else None
-
-
 def _read_tokens(type_: Type) -> Type:
     """`after_all` may also state the function type, in which all are tokens."""
     types = type_.inputs + type_.results if isinstance(type_, FunctionType) else (type_,)
@@ -79,14 +75,14 @@ def _read_tokens(type_: Type) -> Type:
 
 stablehlo.directive("ComplexOpType", "TYPE", _read_complex, _write_complex)
 stablehlo.directive("SelectOpType", 'TYPE ("," TYPE)?', _read_select, _write_select)
-stablehlo.directive("TupleOpType", "TYPE", _read_tuple, _write_tuple)
+stablehlo.directive("TupleOpType", "TYPE", _read_tuple, lambda p, members, result: p(result))
 stablehlo.directive("Tokens", "TYPE", _read_tokens, lambda p, type_: p(type_))
 stablehlo.directive("Types", "list{TYPE}", tuple, lambda p, types: p.join(types))
 stablehlo.directive(
     "PairwiseOpType",
     "list{TYPE}",
     lambda types: (types, types),
-    lambda p, taken, given: p.join(taken) if taken == given else None,
+    lambda p, taken, given: p.join(taken),
 )
 
 # Constants

@@ -191,7 +191,7 @@ REAL = _converting("real", "The real part.", tensors(FLOAT, kinds.COMPLEX), kind
 IMAG = _converting(
     "imag", "The imaginary part, which is 0 for a float.", tensors(FLOAT, kinds.COMPLEX), kinds.FLOAT_TENSOR
 )
-CONVERT = _converting("convert", "Converts to another element type.", TENSOR, TENSOR)
+CONVERT = _converting("convert", "Converts to another element type.", kinds.PLAIN_TENSOR, kinds.PLAIN_TENSOR)
 UNIFORM_QUANTIZE = _converting(
     "uniform_quantize", "Quantizes, or quantizes anew.", tensors(FLOAT, kinds.QUANT, kinds.PER_AXIS), _QUANTIZED
 )

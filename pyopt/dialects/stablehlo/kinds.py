@@ -71,6 +71,7 @@ def _has_one_bound_at_most(type_: Type) -> bool:
 
 
 TENSOR = tensors(*PLAIN, QUANT)
+PLAIN_TENSOR = tensors(*PLAIN)
 TENSORS = Variadic(TENSOR)
 ANY_QUANT_TENSOR = tensors(*PLAIN, QUANT, PER_AXIS)
 """As `TENSOR`, or quantized per axis."""

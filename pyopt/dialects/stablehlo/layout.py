@@ -118,6 +118,14 @@ def check_broadcast(operand: Tensor, broadcast_dimensions: Ints, result: Tensor)
         _require_same_scales(old, new, len(new.scales) if len(old.scales) == 1 else 1)
 
 
+@BROADCAST_IN_DIM.constrain
+def check_static_sizes_stay(operand: Tensor, broadcast_dimensions: Ints, result: Tensor) -> None:
+    for size, place in zip(operand.shape, broadcast_dimensions, strict=True):
+        require(
+            size in (1, None, result.shape[place]), f"cannot give dimension {place} a dynamic size in place of {size}"
+        )
+
+
 @DYNAMIC_BROADCAST_IN_DIM.constrain
 def check_dynamic_broadcast(
     operand: Tensor,

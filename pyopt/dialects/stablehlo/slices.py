@@ -72,7 +72,7 @@ def check_real_dynamic_slice(op: Operation, operand: Tensor, start_indices: Tens
     rank = len(operand.shape)
     require_same_elements([operand, result])
     require(len(set(op.operand_types[1:])) == 1, "expects the starts, limits and strides to have one type")
-    require(start_indices.shape[0] in (None, rank), f"expects {rank} starts, one for each dimension of the operand")
+    require(start_indices.shape == (rank,), f"expects {rank} starts, one for each dimension of the operand")
 
 
 def constant_ranges(op: Operation) -> dict[str, Ints] | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 
 from pyopt.definitions.ops import OpDef
@@ -9,7 +10,7 @@ from pyopt.dialects import stablehlo as hlo
 from pyopt.dialects.stablehlo.common import SizedByOperands
 from pyopt.dialects.stablehlo.shapes import dims_of, tensor_of, without
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import Type
+from pyopt.ir.types import TensorType, Type
 from pyopt.passes.stablehlo.dynamic_calls import sized_output
 from pyopt.passes.stablehlo.shape_operands import custom_call_types
 
@@ -31,6 +32,22 @@ def _scattered(op: Operation) -> Sequence[Type]:
     return [hlo.resized(operand, axis, size and count and size // count)]
 
 
+def _broadcast(op: Operation) -> Sequence[Type]:
+    """Only a bounded result is not static already."""
+    shape = list(op["result"].type.shape)
+    for size, place in zip(op["operand"].type.shape, op["broadcast_dimensions"], strict=True):
+        shape[place] = shape[place] if size == 1 else size
+    return [TensorType(tuple(shape), op["operand"].type.element)]
+
+
+def _reshaped(op: Operation) -> Sequence[Type]:
+    """The one bounded dimension takes what the others leave."""
+    count, shape = op["operand"].type.element_count, op["result"].type.shape
+    rest = math.prod([size for size in shape if size is not None])
+    missing = count // rest if count is not None and rest else None
+    return [TensorType(tuple([missing if size is None else size for size in shape]), op["operand"].type.element)]
+
+
 def _called(op: Operation) -> Sequence[Type]:
     output = sized_output(op)
     return custom_call_types(op) if output is None else [op.operands[0].type, output]
@@ -38,8 +55,10 @@ def _called(op: Operation) -> Sequence[Type]:
 
 _BEYOND_INFERENCE: dict[OpDef, Callable[[Operation], Sequence[Type]]] = {
     hlo.ALL_GATHER: _gathered,
+    hlo.BROADCAST_IN_DIM: _broadcast,
     hlo.CUSTOM_CALL: _called,
     hlo.REDUCE_SCATTER: _scattered,
+    hlo.RESHAPE: _reshaped,
     hlo.RNG_BIT_GENERATOR: lambda op: [op["initial_state"].type, op["output"].type],
 }
 

@@ -9,7 +9,7 @@ from pyopt.dialects import stablehlo as hlo
 from pyopt.dialects.builtin import CAST
 from pyopt.dialects.func import CALL, RETURN
 from pyopt.dialects.stablehlo.common import SizedByOperands, constant_integers
-from pyopt.dialects.stablehlo.kinds import TENSOR
+from pyopt.dialects.stablehlo.kinds import PLAIN_TENSOR
 from pyopt.dialects.stablehlo.shapes import can_merge, is_static, most_specific, quoted, scalar, types_agree
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.blocks import Block
@@ -32,6 +32,8 @@ from pyopt.running.folding import evaluate_constants
 
 _MAX_SIZES = 256
 """A larger tensor of integers is data, and no part of a computation of shapes."""
+_TIED = (hlo.ASYNC_START, hlo.BROADCAST_IN_DIM, hlo.CUSTOM_CALL, hlo.OPTIMIZATION_BARRIER, hlo.TUPLE, hlo.WHILE)
+"""The ops whose results must follow their operands."""
 
 Work = Iterator[Context]
 """Refines something, and pauses at each call whose callee has to be refined first."""
@@ -180,8 +182,7 @@ class _Refiner:
     def refine_results(self, op: Operation, types: Sequence[Type]) -> None:
         """A result is left as it is if none of its users could take another type."""
         for result, type_ in zip(op.results, types, strict=True):
-            is_tied = op.definition in (hlo.WHILE, hlo.CUSTOM_CALL, hlo.ASYNC_START)
-            if is_tied or not result.uses or any(map(self.accepts_any, result.uses)):
+            if op.definition in _TIED or not result.uses or any(map(self.accepts_any, result.uses)):
                 self.retype(result, self.merged(op, result.type, type_), Rewriter.after(op))
 
     def merged(self, op: Operation, stated: Type, inferred: Type) -> Type:
@@ -226,7 +227,7 @@ class _Refiner:
         if type_ is value.type:
             return
         if others := [user for user in value.uses if not self.accepts_any(user)]:
-            kind = hlo.CONVERT if TENSOR.accepts(value.type) else CAST
+            kind = hlo.CONVERT if PLAIN_TENSOR.accepts(value.type) else CAST
             rewriter.replace_uses_in(others, value, rewriter.create(kind, value, result_types=[value.type]).result)
         value.type, self.changed = type_, True
 
