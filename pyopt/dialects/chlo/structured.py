@@ -19,7 +19,6 @@ from pyopt.dialects.stablehlo.products import check_precisions, product_dims
 from pyopt.dialects.stablehlo.shapes import (
     Dim,
     Tensor,
-    common_dims,
     dims_of,
     require_axes,
     require_axis,
@@ -130,8 +129,10 @@ def scanned_types(
 ) -> list[Type]:
     for each in inputs:
         require_axis("the dimension", dimension, len(each.shape))
-    lengths = [Tensor((scan_dim_size,), I32), *[tensor_of([dims_of(each)[dimension]], I32) for each in inputs]]
-    (length,), (taken, given) = common_dims(lengths, "the scanned dimensions"), signature_of(body)
+    lengths = [Dim(scan_dim_size), *[dims_of(each)[dimension] for each in inputs]]
+    sizes = sorted({dim.size for dim in lengths if dim.size is not None})
+    require(len(sizes) <= 1, f"expects the scanned dimensions and scan_dim_size to have one size, but got {sizes}")
+    length, (taken, given) = Dim(sizes[0]) if sizes else lengths[-1], signature_of(body)
     slices = [tensor_of(without(dims_of(each), [dimension]), each.element) for each in inputs]
     require_types("its region's arguments", taken, [*slices, *inits])
     count = max(len(given) - len(inits), 0)
