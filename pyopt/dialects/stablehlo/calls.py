@@ -76,8 +76,8 @@ def leaves(types: Sequence[Type], path: Ints = ()) -> Iterator[tuple[Ints, Type]
 
 @CUSTOM_CALL.compute_effects
 def _call_effects(op: Operation) -> Sequence[Effect] | None:
-    """Only a call that says so has no effects, and then only if it touches no buffer and no token."""
-    if "has_side_effect" not in op.properties or op["has_side_effect"]:
+    """A call that gives nothing, or touches a buffer or a token, counts as having effects even if it denies that."""
+    if op["has_side_effect"] or not op.results:
         return None
     types = [type_ for _, type_ in leaves(op.operand_types + op.result_types)]
     return None if any(type_ is TOKEN_TYPE or isinstance(type_, MemRefType) for type_ in types) else ()

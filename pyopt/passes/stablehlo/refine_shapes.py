@@ -36,7 +36,7 @@ _TIED = (hlo.ASYNC_START, hlo.BROADCAST_IN_DIM, hlo.CUSTOM_CALL, hlo.OPTIMIZATIO
 """The ops whose results must follow their operands."""
 
 Work = Iterator[Context]
-"""Refines something, and pauses at each call whose callee has to be refined first."""
+"""Refines something, and pauses at each call, until its callee has been refined."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,7 +108,7 @@ class _Refiner:
                 raise PassError(
                     f"Function {symbol_name(context.function)} is being refined recursively", context.function
                 )
-            else:
+            elif context not in self.copies.made:
                 active[context.function] = self.function(self.copies.copy(context), context)
         self.copies.finish()
 
@@ -199,8 +199,7 @@ class _Refiner:
 
     def call(self, op: Operation, callee: Operation) -> Work:
         context = self.copies.context(op, callee)
-        if context not in self.copies.made:
-            yield context
+        yield context
         target, dropped = self.copies.made[context], [index for index, _ in context.dimensions]
         self.copies.retarget(op, target)
         Rewriter().erase_operands(op, dropped)

@@ -177,7 +177,7 @@ module {
     %17 = stablehlo.composite "my.op" %arg2 {composite_attributes = {fast}, decomposition = @meaning, version = 2 : i32} : (tensor<4xf32>) -> tensor<4xf32>
     return
   }
-  func.func private @meaning(tensor<4xf32>) -> tensor<4xf32>
+  func.func private @meaning(tensor<4xf32>) -> tensor<4xf32> attributes {t.mode = #stablehlo.result_accuracy_mode<HIGHEST>}
   func.func @communication(%arg0: tensor<4xf32>, %arg1: tensor<2x3xf32>, %arg2: tensor<1xi32>, %arg3: !stablehlo.token, %arg4: !stablehlo.future<tensor<2xf32>>) {
     %0 = stablehlo.replica_id : tensor<ui32>
     %1 = stablehlo.partition_id : tensor<ui32>
