@@ -27,6 +27,7 @@ from pyopt.dialects.stablehlo.shapes import (
     Tensor,
     common_dims,
     dims_of,
+    is_static,
     require_same_elements,
     shapes_agree,
     tensor_of,
@@ -159,6 +160,12 @@ FMA.infer(common_type)
 
 COMMUTATIVE = frozenset([ADD, AND, MAXIMUM, MINIMUM, MULTIPLY, OR, XOR])
 """They lack the trait, as upstream's do, so that `--canonicalize` leaves their operands in order."""
+
+
+@DIVIDE.speculatable_if
+@REMAINDER.speculatable_if
+def _divides_floats(op: Operation) -> bool:
+    return all(map(is_static, op.operand_types)) and not isinstance(element_type(op.result.type), IntegerType)
 
 
 @ADD.infer
