@@ -1,4 +1,4 @@
-"""The ops that work element by element, and constants."""
+"""The ops that work element by element, and constants. Those that convert are in `conversions`."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from pyopt.dialects.stablehlo.common import FUNCTIONAL, define, define_pure, sta
 from pyopt.dialects.stablehlo.dialect import stablehlo
 from pyopt.dialects.stablehlo.directives import same_type
 from pyopt.dialects.stablehlo.kinds import (
-    FLOAT,
     INEXACT_TENSOR,
     INT_TENSOR,
     NUMBER_TENSOR,
@@ -23,10 +22,8 @@ from pyopt.dialects.stablehlo.kinds import (
     tensors,
 )
 from pyopt.dialects.stablehlo.shapes import (
-    Dim,
     Tensor,
     common_dims,
-    dims_of,
     is_static,
     require_same_elements,
     shapes_agree,
@@ -36,7 +33,7 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import I1, ComplexType, FloatType, IntegerType, Type, element_type
+from pyopt.ir.types import I1, ComplexType, IntegerType, Type, element_type
 
 CONSTANT = define(
     "constant",
@@ -129,7 +126,6 @@ TAN = _approximate("tan", "Tangent.")
 TANH = _approximate("tanh", "Hyperbolic tangent.")
 
 _BITS = tensors(kinds.PRED, kinds.INT)
-_SIGNED = tensors(kinds.SINT, FLOAT, kinds.COMPLEX, kinds.QUANT)
 CEIL = _unary("ceil", "Rounds up to an integer.", REAL_TENSOR)
 COUNT_LEADING_ZEROS = _unary("count_leading_zeros", "The number of zero bits above the highest one.", INT_TENSOR)
 FLOOR = _unary("floor", "Rounds down to an integer.", REAL_TENSOR)
@@ -138,7 +134,7 @@ NOT = _unary("not", "Inverts every bit.", _BITS)
 POPCNT = _unary("popcnt", "The number of one bits.", INT_TENSOR)
 ROUND_NEAREST_AFZ = _unary("round_nearest_afz", "Rounds to an integer, with ties away from zero.", REAL_TENSOR)
 ROUND_NEAREST_EVEN = _unary("round_nearest_even", "Rounds to an integer, with ties to the even one.", REAL_TENSOR)
-SIGN = _unary("sign", "-1, 0 or 1, or the direction of a complex number.", _SIGNED)
+SIGN = _unary("sign", "-1, 0 or 1, or the direction of a complex number.", kinds.SIGNED_TENSOR)
 
 ADD = _uniform("add", "Sum. Integers wrap, and for booleans it is `or`.", kinds.ANY_QUANT_TENSOR, ("lhs", "rhs"))
 AND = _binary("and", "Bitwise and.", _BITS)
@@ -185,54 +181,6 @@ def sum_type(op: Operation, lhs: Tensor, rhs: Tensor) -> Type:
         "expects the result to be quantized along the dimension that its operands are, if any",
     )
     return tensor_of(common_dims([lhs, rhs]), result)
-
-
-def _converting(mnemonic: str, summary: str, operand: Constraint, result: Constraint) -> OpDef:
-    syntax = f"$operand attr-dict `:` {same_type('operand')}"
-    return define_pure(mnemonic, summary, operands={"operand": operand}, results={"result": result}, syntax=syntax)
-
-
-_QUANTIZED = tensors(kinds.QUANT, kinds.PER_AXIS)
-ABS = _converting("abs", "Magnitude.", _SIGNED, tensors(kinds.SINT, FLOAT, kinds.QUANT))
-REAL = _converting("real", "The real part.", tensors(FLOAT, kinds.COMPLEX), kinds.FLOAT_TENSOR)
-IMAG = _converting(
-    "imag", "The imaginary part, which is 0 for a float.", tensors(FLOAT, kinds.COMPLEX), kinds.FLOAT_TENSOR
-)
-CONVERT = _converting("convert", "Converts to another element type.", kinds.PLAIN_TENSOR, kinds.PLAIN_TENSOR)
-UNIFORM_QUANTIZE = _converting(
-    "uniform_quantize", "Quantizes, or quantizes anew.", tensors(FLOAT, kinds.QUANT, kinds.PER_AXIS), _QUANTIZED
-)
-UNIFORM_DEQUANTIZE = _converting(
-    "uniform_dequantize", "The floats that quantized values stand for.", _QUANTIZED, kinds.FLOAT_TENSOR
-)
-
-
-@ABS.infer
-@REAL.infer
-@IMAG.infer
-def real_type(operand: Tensor) -> Type:
-    return operand.with_element(operand.element.element) if isinstance(operand.element, ComplexType) else operand
-
-
-@CONVERT.infer
-def converted_type(op: Operation, operand: Tensor) -> Type | None:
-    return operand.with_element(stated_element(op, operand.element)) if op.results else None
-
-
-def _expressed(element: Type) -> Type:
-    return element.expressed if isinstance(element, UniformType) else element
-
-
-@UNIFORM_QUANTIZE.infer
-def quantized_type(op: Operation, operand: Tensor) -> Type | None:
-    stated = stated_element(op, operand.element)
-    require(_expressed(stated) is _expressed(operand.element), "expects the result to express the operand's float type")
-    return converted_type(op, operand)
-
-
-@UNIFORM_DEQUANTIZE.infer
-def dequantized_type(operand: Tensor) -> Type:
-    return operand.with_element(_expressed(operand.element))
 
 
 IS_FINITE = define_pure(
@@ -324,32 +272,3 @@ REDUCE_PRECISION = define_pure(
     + same_type("operand", result="output"),
 )
 REDUCE_PRECISION.infer(common_type)
-
-BITCAST_CONVERT = define_pure(
-    "bitcast_convert",
-    "Reads the same bits as another element type. A change of width adds or removes the last dimension.",
-    operands={"operand": kinds.ANY_QUANT_TENSOR},
-    results={"result": kinds.ANY_QUANT_TENSOR},
-    syntax=f"$operand {FUNCTIONAL}",
-)
-
-
-def bit_width(element: Type) -> int:
-    if isinstance(element, ComplexType):
-        return 2 * bit_width(element.element)
-    assert isinstance(element, IntegerType | FloatType | UniformType)
-    return element.width
-
-
-@BITCAST_CONVERT.infer
-def bitcast_type(op: Operation, operand: Tensor) -> Type | None:
-    old, new, dims = operand.element, stated_element(op, operand.element), dims_of(operand)
-    require(isinstance(old, ComplexType) == isinstance(new, ComplexType), "cannot convert between real and complex")
-    narrow, wide = sorted([bit_width(old), bit_width(new)])
-    require(wide % narrow == 0, f"cannot divide {wide} bits into pieces of {narrow}")
-    if bit_width(old) > narrow:
-        dims.append(Dim(wide // narrow))
-    elif wide > narrow:
-        fits = dims and dims.pop().size in (None, wide // narrow)
-        require(fits, f"expects the last dimension of the operand to have the size {wide // narrow}")
-    return tensor_of(dims, new) if op.results else None

@@ -82,6 +82,7 @@ SIZED_TENSOR = Constraint(
 SCALAR = tensors(*PLAIN, QUANT, rank=0)
 PRED_TENSOR, INT_TENSOR, FLOAT_TENSOR = tensors(PRED), tensors(INT), tensors(FLOAT)
 REAL_TENSOR, INEXACT_TENSOR = tensors(FLOAT, QUANT), tensors(FLOAT, COMPLEX, QUANT)
+SIGNED_TENSOR = tensors(SINT, FLOAT, COMPLEX, QUANT)
 NUMBER_TENSOR = tensors(INT, FLOAT, COMPLEX, QUANT)
 I32_TENSOR = tensors(Exactly(I32))
 SIZES = tensors(Exactly(INDEX), INT, rank=1)

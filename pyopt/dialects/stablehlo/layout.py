@@ -1,4 +1,4 @@
-"""The ops that make or change a shape, and only move elements: broadcasts, reshapes, pads, iotas."""
+"""The ops that make or change a shape, and only move elements: broadcasts, reshapes, iotas."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ def sized_as(op: Operation, sizes: Value) -> Tensor | None:
     return Tensor(shape, stated_element(op, I32))
 
 
-def _require_one_size_each(name: str, sizes: Tensor, rank: int, each: str = "dimension of the result") -> None:
+def require_one_size_each(name: str, sizes: Tensor, rank: int, each: str = "dimension of the result") -> None:
     require(sizes.shape[0] in (None, rank), f"expects {name} to have {rank} elements, one for each {each}")
 
 
@@ -134,7 +134,7 @@ def check_dynamic_broadcast(
     known_nonexpanding_dimensions: Ints | None,
     result: Tensor,
 ) -> None:
-    _require_one_size_each("output_dimensions", output_dimensions, len(result.shape))
+    require_one_size_each("output_dimensions", output_dimensions, len(result.shape))
     hints = (known_expanding_dimensions or ()) + (known_nonexpanding_dimensions or ())
     require_axes("the known expanding and non-expanding dimensions", hints, len(operand.shape))
 
@@ -179,7 +179,7 @@ def check_reshape(operand: Tensor, result: Tensor) -> None:
 
 @DYNAMIC_RESHAPE.constrain
 def check_dynamic_reshape(output_shape: Tensor, result: Tensor) -> None:
-    _require_one_size_each("output_shape", output_shape, len(result.shape))
+    require_one_size_each("output_shape", output_shape, len(result.shape))
 
 
 @sized_by_operands(DYNAMIC_RESHAPE)
@@ -260,59 +260,6 @@ def concatenated_type(inputs: Sequence[Tensor], dimension: int) -> Type:
     return tensor_of(dims, element)
 
 
-_PADDINGS = ("edge_padding_low", "edge_padding_high", "interior_padding")
-PAD = define_pure(
-    "pad",
-    "Adds copies of a value around and between the elements. A negative amount cuts elements off.",
-    operands={"operand": TENSOR, "padding_value": kinds.SCALAR},
-    properties=dict.fromkeys(_PADDINGS, I64_ARRAY),
-    results={"result": TENSOR},
-    syntax="$operand `,` $padding_value `,` `low` `=` $edge_padding_low `,` `high` `=` $edge_padding_high `,` "
-    f"`interior` `=` $interior_padding {FUNCTIONAL}",
-)
-DYNAMIC_PAD = define_pure(
-    "dynamic_pad",
-    "`pad` by amounts that are operands.",
-    operands={"operand": TENSOR, "padding_value": kinds.SCALAR, **dict.fromkeys(_PADDINGS, STATIC_SIZES)},
-    results={"result": TENSOR},
-    syntax="$operand `,` $padding_value `,` $edge_padding_low `,` $edge_padding_high `,` $interior_padding "
-    + FUNCTIONAL,
-)
-
-
-@PAD.infer
-def padded_type(
-    operand: Tensor, padding_value: Tensor, edge_padding_low: Ints, edge_padding_high: Ints, interior_padding: Ints
-) -> Type:
-    require_same_elements([operand, padding_value])
-    amounts = edge_padding_low, edge_padding_high, interior_padding
-    for name, amount in zip(_PADDINGS, amounts, strict=True):
-        require_length(name, amount, len(operand.shape))
-    require(min(interior_padding, default=0) >= 0, "expects no interior padding to be negative")
-    dims = []
-    for axis, (dim, low, high, gap) in enumerate(zip(dims_of(operand), *amounts, strict=True)):
-        dims.append(Dim(*[None if n is None else low + n + max(n - 1, 0) * gap + high for n in dim]))
-        require((dims[-1].most or 0) >= 0, f"cuts more off dimension {axis} than it has")
-    return tensor_of(dims, operand.element)
-
-
-@DYNAMIC_PAD.constrain
-def check_dynamic_pad(op: Operation, operand: Tensor, padding_value: Tensor, result: Tensor) -> None:
-    require_same_elements([operand, padding_value, result])
-    require(len(result.shape) == len(operand.shape), "expects the result to have the rank of the operand")
-    require(len(set(op.operand_types[2:])) == 1, "expects the three amounts of padding to have one type")
-    _require_one_size_each("each amount of padding", op["edge_padding_low"].type, len(operand.shape))
-
-
-@sized_by_operands(DYNAMIC_PAD)
-def dynamic_pad_type(op: Operation) -> Type | None:
-    low, high, interior = (constant_integers(op[name]) for name in _PADDINGS)
-    require(min(interior or [0]) >= 0, "expects no interior padding to be negative")
-    if low is None or high is None or interior is None:
-        return None
-    return padded_type(op["operand"].type, op["padding_value"].type, low, high, interior)
-
-
 IOTA = define_pure(
     "iota",
     "Counts up from 0 along one dimension.",
@@ -339,7 +286,7 @@ def check_iota(iota_dimension: int, output: Tensor) -> None:
 @DYNAMIC_IOTA.constrain
 def check_dynamic_iota(output_shape: Tensor, iota_dimension: int, result: Tensor) -> None:
     check_iota(iota_dimension, result)
-    _require_one_size_each("output_shape", output_shape, len(result.shape))
+    require_one_size_each("output_shape", output_shape, len(result.shape))
 
 
 GET_DIMENSION_SIZE = define_pure(
