@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import tf_workloads
 import workloads
 from processes import find_tool, measure, write_workload
 
@@ -42,6 +43,7 @@ ROWS = {  # name: generator, larger size, flags
     "print-each-op": (workloads.fold_chain, 40_000, [f"--load-pass-plugin={EACH_OP}", "--print-each-op"]),
     "sccp": (workloads.wide_loop, 20_000, ["--sccp"]),
     "loops": (workloads.many_loops, 10_000, ["--loop-invariant-code-motion", "--convert-scf-to-cf", "--sccp"]),
+    **tf_workloads.ROWS,
 }
 
 

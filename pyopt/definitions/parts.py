@@ -36,6 +36,7 @@ class OpParts:
         self.properties = dict(properties or {})
         self.regions = tuple(regions)
         self.successors = tuple(successors)
+        self._operand_grouping, self._result_grouping = _Grouping(self.operands), _Grouping(self.results)
         self.segmented = not same_size and _count_variadic(self.operands) > 1
         self.has_result_segments = not same_size and _count_variadic(self.results) > 1
         self.size_properties = [c.sizes for c in self.operands.values() if isinstance(c, VariadicOfVariadic)]
@@ -67,15 +68,21 @@ class OpParts:
                 given = given.without(old).updated({new: given[old]})
         return given
 
+    def operand_spans(self, count: int, properties: Mapping[str, Attribute]) -> dict[str, slice]:
+        return self._operand_grouping.spans(count, properties.get(SEGMENT_SIZES) if self.segmented else None)
+
+    def result_spans(self, count: int, properties: Mapping[str, Attribute] | None) -> dict[str, slice]:
+        sizes = properties.get(RESULT_SEGMENT_SIZES) if self.has_result_segments and properties else None
+        return self._result_grouping.spans(count, sizes)
+
     def group_operands(self, items: Sequence[T], properties: Mapping[str, Attribute]) -> dict[str, Sequence[T]]:
         """Split operands, or anything parallel to them, by the names of the definition."""
-        return _group(self.operands, items, properties.get(SEGMENT_SIZES) if self.segmented else None)
+        return {name: items[span] for name, span in self.operand_spans(len(items), properties).items()}
 
     def group_results(
         self, items: Sequence[T], properties: Mapping[str, Attribute] | None = None
     ) -> dict[str, Sequence[T]]:
-        sizes = properties.get(RESULT_SEGMENT_SIZES) if properties and self.has_result_segments else None
-        return _group(self.results, items, sizes)
+        return {name: items[span] for name, span in self.result_spans(len(items), properties).items()}
 
     def property_types(self, properties: Mapping[str, Attribute]) -> dict[Constraint, Type]:
         """The type variables that typed properties settle."""
@@ -93,14 +100,14 @@ class OpParts:
 
     def operand_part(self, name: str, items: Sequence[Any], properties: Mapping[str, Attribute]) -> Any:
         """Those of `items`, which are parallel to the operands, that `name` means: one, None, or a sequence."""
-        constraint, group = self.operands[name], self.group_operands(items, properties)[name]
+        constraint, group = self.operands[name], items[self.operand_spans(len(items), properties)[name]]
         if isinstance(constraint, VariadicOfVariadic):
             edges = accumulate(array_values(properties[constraint.sizes]), initial=0)
             return tuple([group[start:end] for start, end in pairwise(edges)])
         return _shaped(constraint, group)
 
     def result_part(self, name: str, items: Sequence[Any], properties: Mapping[str, Attribute]) -> Any:
-        return _shaped(self.results[name], self.group_results(items, properties)[name])
+        return _shaped(self.results[name], items[self.result_spans(len(items), properties)[name]])
 
     def part(self, op: Operation, name: str) -> Any:
         """What `op[name]` gives."""
@@ -193,16 +200,25 @@ def _count_variadic(constraints: dict[str, Constraint]) -> int:
     return sum([constraint.variadic for constraint in constraints.values()])
 
 
-def _group(constraints: dict[str, Constraint], items: Sequence[T], stated: Attribute | None) -> dict[str, Sequence[T]]:
-    sizes: Sequence[int]
-    if isinstance(stated, DenseArrayAttr) and len(stated.values) == len(constraints):
-        sizes = stated.values
-    else:
+class _Grouping:
+    """Where the operands or results of each name are among all of an op's."""
+
+    def __init__(self, constraints: dict[str, Constraint]) -> None:
+        self.constraints = constraints
+        self._spans: dict[object, dict[str, slice]] = {}
+
+    def spans(self, count: int, stated: Attribute | None) -> dict[str, slice]:
+        """For so many, with the segment sizes that are `stated`."""
+        key = count if stated is None else (count, stated)
+        if key not in self._spans:
+            edges = pairwise(accumulate(self._sizes(count, stated), initial=0))
+            self._spans[key] = {name: slice(*edge) for name, edge in zip(self.constraints, edges, strict=True)}
+        return self._spans[key]
+
+    def _sizes(self, count: int, stated: Attribute | None) -> Sequence[int]:
+        constraints = self.constraints
+        if isinstance(stated, DenseArrayAttr) and len(stated.values) == len(constraints):
+            return stated.values
         variadic = _count_variadic(constraints)
-        each = (len(items) - len(constraints) + variadic) // max(variadic, 1)
-        sizes = [each if c.variadic else 1 for c in constraints.values()]
-    groups, start = {}, 0
-    for name, size in zip(constraints, sizes, strict=True):
-        groups[name] = items[start : start + size]
-        start += size
-    return groups
+        each = (count - len(constraints) + variadic) // max(variadic, 1)
+        return [each if constraint.variadic else 1 for constraint in constraints.values()]

@@ -60,6 +60,10 @@ def find_dialect(name: str) -> Dialect | None:
     return _dialects.get(name)
 
 
+def loaded_dialects() -> list[Dialect]:
+    return list(_dialects.values())
+
+
 def dialect_names() -> list[str]:
     return sorted(bundled_names() | _dialects.keys())
 

@@ -175,7 +175,7 @@ class Operation:
 
     def operand_group(self, name: str) -> Sequence[Value]:
         """The operands that the definition calls `name`."""
-        return self.definition.group_operands(self.operands, self.properties)[name]
+        return self.operands[self.definition.operand_spans(len(self.operands), self.properties)[name]]
 
     def ancestors(self) -> Iterator[Operation]:
         """The enclosing ops, innermost first."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pyopt.ir.operations import Operation
-from pyopt.ir.values import type_of
 
 
 def signature_key(op: Operation) -> tuple[object, ...]:
@@ -11,11 +10,20 @@ def signature_key(op: Operation) -> tuple[object, ...]:
     operands, results = op.operands, op.results
     if op.carried is not None:
         return op.carried, op.properties, op.attributes, len(operands)
-    if len(results) == 1 and not (op.regions or op.successors):
+    if op.regions or op.successors:
+        key: list[object] = [op.definition, op.properties, op.attributes, len(operands), len(op.successors)]
+        for region in op.regions:
+            key.append(None if region.blocks else ())
+    elif len(results) == 1 and len(operands) <= 2:
         if len(operands) == 2:
             return op.definition, op.properties, op.attributes, results[0].type, operands[0].type, operands[1].type
-        if not operands:
-            return op.definition, op.properties, op.attributes, results[0].type
-    regions = tuple([not region.blocks for region in op.regions]) if op.regions else ()
-    head = op.definition, op.properties, op.attributes, regions, len(op.successors), len(operands)
-    return head + tuple(map(type_of, operands + results))
+        if operands:
+            return op.definition, op.properties, op.attributes, results[0].type, operands[0].type
+        return op.definition, op.properties, op.attributes, results[0].type
+    else:
+        key = [op.definition, op.properties, op.attributes, len(operands)]
+    for operand in operands:
+        key.append(operand.type)
+    for result in results:
+        key.append(result.type)
+    return tuple(key)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from pyopt.definitions.registry import loaded_dialects
 from pyopt.ir import verifier
 from pyopt.ir.diagnostics import Diagnostic, PassError, PyoptError, VerifyError, emit
 from pyopt.ir.limits import deep_recursion
@@ -100,6 +101,9 @@ def _run_pass(pass_: Pass, op: Operation, verify: bool, observers: Sequence[Obse
         observer.before(pass_, op)
     try:
         changed = pass_.run(op) is not False
+        for dialect in loaded_dialects() if changed else ():
+            if dialect.mend:
+                dialect.mend(op)
         if verify and (changed or not type(pass_).__module__.startswith("pyopt.")):
             try:
                 verifier.verify(op, symbol_uses=is_root)

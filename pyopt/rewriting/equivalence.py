@@ -19,6 +19,8 @@ _PUBLIC = VISIBILITY, StringAttr("public")
 
 def head(op: Operation) -> Hashable:
     """All of an op but its operands, successors and regions."""
+    if op.carried is None and len(op.results) == 1:
+        return op.definition, op.properties, op.attributes, op.results[0].type
     if op.carried is None:
         return op.definition, op.properties, op.attributes, *map(type_of, op.results)
     declared: list[object] = [] if op.regions else [binding.name for binding in op.bindings]

@@ -26,7 +26,9 @@ split_values = re.compile(rf"%({SUFFIX}(?:#[0-9]++)?)", re.ASCII).split
 """A shape is the pieces between value names joined by LF, and its lines joined by CR."""
 
 _DEFINES = f'{SYMBOL_NAME} = "'
-_WORD = r"(%s[A-Za-z_][\w$.]*+)(?!-)"
+_SYMBOL_OR_LABEL = r"([@^][A-Za-z_][\w$.]*+)(?!-)"
+_SYMBOL = r"(@[A-Za-z_][\w$.]*+)(?!-)"
+"""A pattern that starts with one fixed character is searched for many times faster than any other."""
 
 
 class Opening:
@@ -51,7 +53,7 @@ class Memo:
         self.dialect = dialect
         self.next_statement = boundaries.next_statement(dialect == boundaries.IN_CARRIED)
         self.entries: dict[str, Entry] = {}
-        self._by_blanked: dict[tuple[object, ...], tuple[Entry, list[str]]] = {}
+        self._by_blanked: dict[str, tuple[Entry, list[str]]] = {}
         self._holes = HoleMemo()
 
     def remember(self, shape: str, entry: Entry) -> None:
@@ -67,7 +69,7 @@ class Memo:
 
     def similar(self, shape: str) -> Entry | None:
         key, words = _blank(shape)
-        found = self._by_blanked.get(key)
+        found = self._by_blanked.get(key) if words else None
         if found is None:
             return self._refilled(shape)
         entry, old_words = found
@@ -106,15 +108,17 @@ def _only_places_literals(template: OpTemplate, shape: str) -> bool:
     return definition.parse is None and op_format(definition).only_places_literals
 
 
-def _blank(shape: str) -> tuple[tuple[object, ...], list[str]]:
+def _blank(shape: str) -> tuple[str, list[str]]:
     """The shape without the names of its symbols and labels, and those, each with `@` or `^`."""
-    shape = shape.replace(_DEFINES, _DEFINES + "\r\r@")
+    if _DEFINES in shape:
+        shape = shape.replace(_DEFINES, _DEFINES + "\r\r@")
     if "^" in shape:
-        pieces = compiled(_WORD % "[@^]").split(shape)
-        return (*pieces[::2], tuple([word[0] for word in pieces[1::2]])), pieces[1::2]
-    # A pattern that starts with one fixed character is searched for many times faster than any other.
-    pieces = compiled(_WORD % "@").split(shape) if "@" in shape else [shape]
-    return tuple(pieces[::2]), pieces[1::2]
+        pieces = compiled(_SYMBOL_OR_LABEL).split(shape)
+        return "\r@".join(pieces[::2]) + "".join([word[0] for word in pieces[1::2]]), pieces[1::2]
+    if "@" not in shape:
+        return shape, []
+    pieces = compiled(_SYMBOL).split(shape)
+    return "\r@".join(pieces[::2]), pieces[1::2]
 
 
 def _accounts_for(entry: OpTemplate | Label, words: list[str], shape: str) -> bool:

@@ -53,6 +53,7 @@ class StatementParser:
         self.memo_for = cache(Memo)
         self.later_locations: dict[str, LaterLocation] = {}
         """The alias in each trailing ` loc(#alias)` that has been read, by that text."""
+        self.plain_statement = boundaries.plain_statement()
         self.depth = 0
         self.current = _Unfinished({})
         scanner.phrases = {"REGION": self._region_phrase, **scanner.phrases}
@@ -67,19 +68,21 @@ class StatementParser:
     def _statements(self, memo: Memo, position: int) -> Statements:
         """Read up to a closing brace or the end of the text, and leave the scanner there."""
         text, next_statement, entries = self.text, memo.next_statement, memo.entries
+        plain_statement = self.plain_statement
         statements: Statements = []
         size = len(text)
         while position < size and text[position] != "}":
             # The commonest case, spelled out: a whole op on one line, of a known shape, with a known location or none.
             end = text.find("\n", position, position + MAX_LINE)
-            if end > 0 and text[end - 1] != "{":
+            if end > 0 and text[end - 1] != "{" and text[position] not in "^#!{":
                 cut = text.rfind(" loc(", position, end) if text[end - 1] == ")" else -1
                 location = self.later_locations.get(text[cut:end]) if cut > 0 else None
                 pieces: list[str] = split_values(text[position : end if location is None else cut])
-                entry = entries.get("\n".join(pieces[::2]))
+                shape = "\n".join(pieces[::2])
+                entry = entries.get(shape) or (memo.similar(shape) if cut < 0 or location else None)
                 if (
                     entry is not None
-                    and (following := next_statement(text, end)) is not None
+                    and (following := plain_statement(text, end) or next_statement(text, end)) is not None
                     and (type(entry) is OpTemplate if location else self._surely_ends(entry, position, following.end()))
                 ):
                     statements.append((entry, pieces[1::2], position, (), location))  # type: ignore[arg-type]
@@ -115,7 +118,7 @@ class StatementParser:
                 position, shape = scanner.position, shape + "\r"
                 regions[end - 1] = position, bodies[-1]
                 continue
-            location, following = None, memo.next_statement(text, end)
+            location, following = None, self.plain_statement(text, end) or memo.next_statement(text, end)
             if following is None and type(entry) is not Label:
                 scanner.advance_to(end)
                 location, following = scanner.location(), memo.next_statement(text, scanner.position)
