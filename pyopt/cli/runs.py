@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import json
 import shlex
 import tokenize
 from collections.abc import Mapping, Sequence
@@ -19,8 +20,8 @@ from pyopt.ir.attributes import UNIT, ArrayAttr, Attribute
 from pyopt.ir.diagnostics import ParseError
 from pyopt.ir.interned import Speller
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import MemRefType, ShapedType, TensorType, TupleType, Type, element_type
-from pyopt.running.arrays import convert, element_of
+from pyopt.ir.types import MemRefType, TensorType, TupleType, Type, element_type
+from pyopt.running.arrays import convert, element_of, is_standard
 from pyopt.running.errors import RunError, Stop
 from pyopt.running.functions import (
     argument_types,
@@ -94,11 +95,12 @@ def _read_input(text: str, type_: Type, function: Operation) -> Any:
     text = text.strip()
     if text.startswith("@"):
         return _read_npy(text[1:], function)
-    stated = TensorType(type_.shape, type_.element) if isinstance(type_, MemRefType) else type_
     if ":" not in text and is_numeric(type_):  # The argument's type may be left out.
-        is_bare = isinstance(type_, ShapedType) and not text.startswith(("dense", "sparse"))
+        with suppress(ValueError, RecursionError):
+            return json.loads(text)
         with suppress(ParseError):
-            return parse_attribute(f"{f'dense<{text}>' if is_bare else text} : {stated}")
+            stated = TensorType(type_.shape, type_.element) if isinstance(type_, MemRefType) else type_
+            return parse_attribute(f"{text} : {stated}")
     try:
         return parse_attribute(text)
     except ParseError as error:
@@ -134,19 +136,20 @@ def _as_npy(value: Any, type_: Type, function: Operation) -> memoryview:
         raise RunError(f"a .npy file cannot hold a result of type '{type_}'; print it with --output=-", function)
     data = io.BytesIO()
     np.save(
-        data, np.array(array if array.dtype.isbuiltin == 1 else array.view(f"V{array.itemsize}"), order="C", copy=None)
+        data, np.array(array if is_standard(array.dtype) else array.view(f"V{array.itemsize}"), order="C", copy=None)
     )
     return data.getbuffer()
 
 
 def pass_checker(flags: Flags, console: Console) -> PassChecker:
-    from pyopt.workbench.pass_checks import RUNS, TOLERANCE, PassChecker
+    from pyopt.workbench.pass_checks import TOLERANCE, PassChecker
 
-    first, tolerance = flags["input_seed"] or 0, flags["check_tolerance"]
+    tolerance = flags["check_tolerance"]
     return PassChecker(
         lambda warning: console.write(describe(warning, colour=console.colour)),
         partial(_command, flags),
-        seeds=range(first, first + (flags["check_runs"] or RUNS)),
+        first_seed=flags["input_seed"] or 0,
+        runs=flags["check_runs"],
         tolerance=TOLERANCE if tolerance is None else tolerance,
         limits=_limits(flags),
     )

@@ -60,6 +60,11 @@ def element_of(dtype: Dtype) -> Type:
     raise Unsupported(f"MLIR has no counterpart of NumPy's {dtype}")
 
 
+def is_standard(dtype: Dtype) -> bool:
+    """Whether NumPy itself has the dtype, so that a `.npy` file can name it."""
+    return dtype.type.__module__ == "numpy"
+
+
 def is_odd(element: Type) -> bool:
     """Whether its dtype holds more values than the integer type has."""
     return isinstance(element, IntegerType) and element.width not in _WHOLE_WIDTHS

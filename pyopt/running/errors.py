@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from pyopt.ir.diagnostics import PyoptError
 from pyopt.ir.operations import Operation
+from pyopt.ir.symbols import symbol_name
 
 
 class Stop(Exception):
@@ -48,6 +49,8 @@ class RunError(PyoptError):
     def __init__(self, message: str, op: Operation | None = None, cause: type[Stop] = Stop) -> None:
         super().__init__(message, op)
         self.cause = cause
+        if op is not None and symbol_name(op) is not None:
+            self.diagnostic.op = None  # The place of a function says enough, and its text is long.
 
     @classmethod
     def at(cls, op: Operation, stop: Stop) -> RunError:

@@ -13,7 +13,7 @@ from pyopt.ir.diagnostics import did_you_mean
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import symbol_name, visibility
 from pyopt.ir.types import ComplexType, FloatType, MemRefType, ShapedType, TensorType, TupleType, Type, element_type
-from pyopt.running.arrays import Array, convert, dtype_of, element_of, is_odd
+from pyopt.running.arrays import Array, convert, dtype_of, element_of, is_odd, is_standard, splat
 from pyopt.running.comparing import are_equal
 from pyopt.running.errors import Poisoned, PoisonUsed, RunError, Stop, Unsupported
 from pyopt.running.interpreter import Machine
@@ -110,6 +110,8 @@ def as_argument(given: Any, type_: Type) -> Any:
     element = element_type(type_)
     is_array = hasattr(given, "__array__")
     array = _as_stored(np.asarray(given), element) if is_array else _from_python(given, element)
+    if not is_array and not array.ndim and isinstance(type_, ShapedType) and type_.element_count is not None:
+        array = splat(array, [size or 0 for size in type_.shape or ()], element)
     fits = has_shape(array.shape, type_) if isinstance(type_, ShapedType) else not array.ndim
     if array.dtype != dtype_of(element) or not fits:
         raise WrongArgument(_described(array))
@@ -122,7 +124,7 @@ def as_argument(given: Any, type_: Type) -> Any:
 def _as_stored(array: Array, element: Type) -> Array:
     """A `.npy` file may have the other byte order, and holds the numbers of a type that NumPy lacks as plain bytes."""
     dtype = dtype_of(element)
-    if array.dtype == np.dtype(f"V{dtype.itemsize}") and dtype.isbuiltin != 1:
+    if array.dtype == np.dtype(f"V{dtype.itemsize}") and not is_standard(dtype):
         return array.view(dtype)
     return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
 
@@ -155,6 +157,8 @@ def arguments_for(function: Operation, given: Sequence[Any]) -> list[Any]:
             values.append(as_argument(item, type_))
         except WrongArgument as wrong:
             raise RunError(f"{which} must be '{type_}', but got {wrong}", function) from None
+        except (ValueError, OverflowError) as fault:
+            raise RunError(f"{which} must be '{type_}': {fault}", function) from None
         except Stop as stop:
             raise RunError(f"{which}: {stop}", function, type(stop)) from None
     return values

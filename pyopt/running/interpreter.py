@@ -20,11 +20,23 @@ from pyopt.ir.types import TensorType, element_type
 from pyopt.ir.values import Value
 from pyopt.rewriting.effects import is_pure
 from pyopt.running.arrays import Array, compact, convert, dtype_of
-from pyopt.running.errors import Diverges, LimitReached, Poison, Poisoned, PoisonUsed, RunError, Unsupported
+from pyopt.running.errors import Diverges, LimitReached, Poison, Poisoned, PoisonUsed, RunError, Undefined, Unsupported
 from pyopt.running.lanes import is_scalar, varying_ops
 from pyopt.running.meanings import GIVEN, Function, as_meaning
 from pyopt.running.state import CURRENT, Limits, Run, reserve, resolve, spend
-from pyopt.running.steps import FAULTS, TENSOR_OP_STEPS, Frame, Step, as_stop, check_sizes, cost, last_uses, runner
+from pyopt.running.steps import (
+    BLOCK_STEPS,
+    FAULTS,
+    TENSOR_OP_STEPS,
+    Frame,
+    Step,
+    as_stop,
+    check_sizes,
+    cost,
+    fetcher,
+    last_uses,
+    runner,
+)
 from pyopt.running.values import ELEMENTS_PER_STEP, from_attribute, holder
 
 _NOTED_CALLS = 8
@@ -64,6 +76,8 @@ class Machine(Run):
 
     def enter(self, body: Body, *arguments: Any) -> list[Any]:
         """Run the body of a function, in a frame of its own."""
+        if body.region.blocks and len(arguments) != len(body.region.blocks[0].arguments):
+            raise Undefined(f"it passes {len(arguments)} values for {len(body.region.blocks[0].arguments)} arguments")
         if self.depth >= self.limits.depth:
             raise LimitReached(f"nests calls more than {self.limits.depth} deep; --run-max-depth raises the limit")
         outer, self.frame = self.frame, {}
@@ -85,8 +99,8 @@ class Machine(Run):
 class _Plan(NamedTuple):
     steps: list[Step]
     cost: int
-    given: Sequence[Value]
-    """What the block hands on."""
+    fetch: Callable[[Frame], list[Any]]
+    """Gives what the block hands on."""
     finish: Function | None
     """The meaning of its terminator."""
 
@@ -122,8 +136,8 @@ class Body:
         if not self.region.blocks:
             return []
         machine, block = self.machine, self.region.blocks[0]
-        frame, values = machine.frame, list(arguments)
-        branch: Operation | None = None
+        frame, branch = machine.frame, None
+        values: Sequence[Any] = arguments
         if given:
             frame.update(given)
         while True:
@@ -133,7 +147,8 @@ class Body:
                 machine.steps_left -= plan.cost
                 if machine.steps_left < 0:
                     raise machine.out_of_steps() if branch is None else RunError.at(branch, machine.out_of_steps())
-            frame.update(zip(block.arguments, values, strict=True))
+            if values:
+                frame.update(zip(block.arguments, values))  # noqa: B905  (a keyword would double its time)
             for op, run, dead in plan.steps:
                 try:
                     run(frame)
@@ -143,15 +158,14 @@ class Body:
                     raise RunError.at(op, as_stop(fault)) from fault
                 for value in dead:
                     del frame[value]
-            values = [frame[value] for value in plan.given]
             if plan.finish is None:
-                return values
+                return plan.fetch(frame)
             branch = block.terminator
-            outcome = _finish(branch, plan.finish, values)
+            outcome = _finish(branch, plan.finish, plan.fetch(frame))
             if not branch.successors:
                 return list(outcome or ())
-            block, passed = outcome
-            values = [frame[value] for value in passed]
+            block, fetch = outcome
+            values = fetch(frame)
 
     # Preparing
 
@@ -174,7 +188,7 @@ class Body:
             given, finish = last.operands, self._terminator(last)
         dead = last_uses(block, ops, set(given))
         steps = [Step(op, self._runner(op), dead.get(op, ())) for op in ops]
-        plan = self._plans[block] = _Plan(steps, 1 + sum(map(cost, ops)), given, finish)
+        plan = self._plans[block] = _Plan(steps, BLOCK_STEPS + sum(map(cost, ops)), fetcher(given), finish)
         return plan
 
     def _terminator(self, op: Operation) -> Function | None:
@@ -183,7 +197,7 @@ class Body:
         compute = self._prepared(op)
         if not is_branch(op):
             return compute
-        ways = edges(op)
+        ways = [(target, fetcher(passed)) for target, passed in edges(op)]
         return lambda *operands: ways[compute(*operands)]
 
     def _runner(self, op: Operation) -> Callable[[Frame], None]:

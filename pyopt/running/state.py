@@ -64,7 +64,7 @@ def current() -> Run:
 
 
 def spend(steps: int) -> None:
-    """Count work that the sizes of an op's results do not show. A step is about a microsecond."""
+    """Count work that the sizes of an op's results do not show. A step is about half a microsecond."""
     run = current()
     run.steps_left -= steps
     if run.steps_left < 0:

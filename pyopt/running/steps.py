@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from pyopt.definitions.binding import BrokenRule
@@ -16,7 +17,8 @@ from pyopt.running.state import reserve
 from pyopt.running.values import ELEMENTS_PER_STEP, holder
 
 Frame = dict[Value, Any]
-TENSOR_OP_STEPS = 8
+BLOCK_STEPS, TENSOR_OP_STEPS = 3, 20
+_SEVERAL = (list, tuple)
 
 FAULTS = (Stop, BrokenRule, ArithmeticError, LookupError, MemoryError, RecursionError, TypeError, ValueError)
 """What an `evaluate` raises itself, or NumPy does when operands do not fit each other."""
@@ -53,9 +55,17 @@ def check_sizes(op: Operation) -> None:
             reserve([size or 0 for size in type_.shape or ()])
 
 
+def fetcher(values: Sequence[Value]) -> Callable[[Frame], list[Any]]:
+    if len(values) > 1:
+        several = itemgetter(*values)
+        return lambda frame: [*several(frame)]
+    only = values[0] if values else None
+    return (lambda frame: []) if only is None else lambda frame: [frame[only]]
+
+
 def runner(op: Operation, compute: Function, *, in_lanes: bool, gives_values: bool) -> Callable[[Frame], None]:
     """What takes the operands of `op` from a frame, and puts its results there."""
-    operands, results = op.operands, op.results
+    operands, results, fetch = op.operands, op.results, fetcher(op.operands)
     if gives_values and len(results) == 1:
         result = results[0]
         if len(operands) == 2:
@@ -67,14 +77,14 @@ def runner(op: Operation, compute: Function, *, in_lanes: bool, gives_values: bo
             return run_binary
 
         def run_plain(frame: Frame) -> None:
-            frame[result] = compute(*[frame[operand] for operand in operands])
+            frame[result] = compute(*fetch(frame))
 
         return run_plain
     holders = [holder(result.type, in_lanes) for result in results]
 
     def run(frame: Frame) -> None:
-        outcome = compute(*[frame[operand] for operand in operands])
-        if len(results) == 1 and not isinstance(outcome, list | tuple):
+        outcome = compute(*fetch(frame))
+        if len(results) == 1 and not isinstance(outcome, _SEVERAL):
             frame[results[0]] = holders[0](outcome)
             return
         for result, hold, value in zip(results, holders, as_results(op, outcome), strict=True):

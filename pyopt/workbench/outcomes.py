@@ -12,7 +12,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import symbol_name, visibility
 from pyopt.ir.types import FloatType, TupleType, Type, element_type
 from pyopt.running.arrays import Array, convert, element_of
-from pyopt.running.comparing import are_equal, are_near, by_parts, first_false, spell_element, spell_place
+from pyopt.running.comparing import are_equal, are_near, by_parts, first_false, spell_element
 from pyopt.running.errors import RunError
 from pyopt.running.functions import argument_types, execute, is_numeric, result_types
 from pyopt.running.interpreter import Machine
@@ -89,7 +89,7 @@ def difference(old: dict[str, Seen], new: dict[str, Seen], tolerance: float, *, 
             agree = _agree(before, after, element, tolerance, only_finite)
         if (index := first_false(agree if specified is None else agree | ~specified)) is not None:
             was, now = spell_element(before, index, element), spell_element(after, index, element)
-            return f"{spell_place(index)} of {name} was {was}, and is now {now}"
+            return f"{f'element {list(index)} of ' * bool(index)}{name} was {was}, and is now {now}"
     return None
 
 

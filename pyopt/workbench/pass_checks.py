@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
@@ -15,14 +15,16 @@ from pyopt.pipeline.options import spell_pass
 from pyopt.pipeline.passes import Pass
 from pyopt.rewriting.equivalence import structure
 from pyopt.rewriting.references import possible_targets
-from pyopt.running.errors import Failed, RunError, Stop, Undefined
+from pyopt.running.errors import Failed, LimitReached, RunError, Stop, Undefined
 from pyopt.running.functions import Path, argument_types, functions_in, is_function, result_types, spell_path
 from pyopt.running.interpreter import Machine
 from pyopt.running.samples import KINDS, sample_arguments, uses_fast_math
 from pyopt.running.state import Limits
 from pyopt.workbench.outcomes import Outcome, difference, observe
 
-RUNS = len(KINDS)
+_RUNS, _SMALL_RUNS = len(KINDS), 8 * len(KINDS)
+_SMALL = 200
+"""A function with no more ops, and no more elements in its arguments, gets more runs: each tries few values."""
 TOLERANCE = 1e-4
 _FAST_MATH_TOLERANCE = 1e-2
 _STEP_SHARE = 20
@@ -42,6 +44,12 @@ Repeat = Callable[[Trial, Sequence[str]], str]
 """Words the command for a trial after some steps of a pipeline."""
 
 
+class _Snapshot(NamedTuple):
+    original: Operation
+    copy: Operation
+    key: Hashable
+
+
 class _NotChecked(Exception):
     """The reason why nothing could be compared."""
 
@@ -55,23 +63,26 @@ class PassChecker(Observer):
         warn: Callable[[Diagnostic], None],
         repeat: Repeat | None = None,
         *,
-        seeds: Sequence[int] = range(RUNS),
+        first_seed: int = 0,
+        runs: int | None = None,
         tolerance: float = TOLERANCE,
         limits: Limits | None = None,
     ) -> None:
         self.warn = warn
         self.repeat = repeat
-        self.seeds = seeds
+        self.first_seed = first_seed
+        self.runs = runs
         self.tolerance = tolerance
         self.limits = limits or Limits()
-        self._snapshot: Operation | None = None
         self._start()
 
     def _start(self) -> None:
         self.checked: set[Path] = set()
         self.unchecked: set[Path] = set()
         self._is_fast = False
-        self._steps: dict[int, str] = {}
+        self._snapshot: _Snapshot | None = None
+        """It serves for as long as passes change nothing."""
+        self._steps: dict[int, tuple[Pass, str]] = {}
         self._outcomes: dict[Path, dict[tuple[object, ...], Outcome]] = {}
 
     def summary(self) -> str:
@@ -81,22 +92,29 @@ class PassChecker(Observer):
         return f"{right} of {right + missed} functions ran and kept their results through every pass"
 
     def before(self, pass_: Pass, op: Operation) -> None:
-        self._snapshot = op.clone()
+        if self._snapshot is None or self._snapshot.original is not op:
+            self._snapshot = _Snapshot(op, op.clone(), structure(op))
         if not self._steps:
             self._is_fast = uses_fast_math([op, *op.ancestors()][-1])
 
     def after(self, pass_: Pass, op: Operation) -> None:
-        old, self._snapshot = self._snapshot, None
-        assert old is not None
-        step = spell_pass(pass_)
+        assert self._snapshot is not None
+        old, step = self._snapshot.copy, spell_pass(pass_)
         for holder in [op, *op.ancestors()][:-1]:
             step = f"{holder.name}({step})"
-        self._steps.setdefault(id(pass_), step)
+        self._steps.setdefault(id(pass_), (pass_, step))
+        if structure(op) != self._snapshot.key:
+            self._snapshot = None
+        changes = _Changes(old, op) if self._snapshot is None else None
         with _beside(old, op):
-            olds, changes = _functions(old, op), _Changes(old, op)
+            olds = _functions(old, op)
             for path, new in _functions(op, op).items():
-                if path in olds and (changes.reach(olds[path]) or path not in self.checked | self.unchecked):
+                is_new = path not in self.checked and path not in self.unchecked
+                if path in olds and (is_new or (changes and changes.reach(olds[path]))):
                     self._check(pass_, path, olds[path], new, old)
+
+    def failed(self, pass_: Pass, op: Operation) -> None:
+        self._start()
 
     def _check(self, pass_: Pass, path: Path, old: Operation, new: Operation, unit: Operation) -> None:
         try:
@@ -115,10 +133,14 @@ class PassChecker(Observer):
 
     def _compare(self, path: Path, old: Operation, new: Operation) -> tuple[Trial, str] | None:
         """The first trial in which the two differ, and how."""
-        types, known, reasons = _common_types(old, new), self._outcomes.pop(path, {}), []
+        types, known = _common_types(old, new), self._outcomes.pop(path, {})
+        reasons: list[RunError] = []
         is_fast = self._is_fast
-        seeds = self.seeds if types else self.seeds[:1]
-        for seed in seeds:
+        runs = 0
+        for seed in range(self.first_seed, self.first_seed + self._count_runs(old, types)):
+            if self.runs is None and runs >= _RUNS and any(reason.cause is LimitReached for reason in reasons):
+                break
+            runs += 1
             trial, key = Trial(path, seed, self._arguments(types, seed, is_fast), types), (types, seed)
             share = self.limits._replace(steps=self.limits.steps // (_STEP_SHARE if types else 1))
             before = known[key] if key in known else observe(old, trial.arguments, share, twice=True)
@@ -131,9 +153,15 @@ class PassChecker(Observer):
                 return trial, change
             if isinstance(before, RunError):
                 reasons.append(before)
-        if len(reasons) == len(seeds):
+        if len(reasons) == runs:
             raise _NotChecked(reasons[0].message, reasons[0].diagnostic.op)
         return None
+
+    def _count_runs(self, function: Operation, types: Sequence[Type]) -> int:
+        if not types:
+            return 1
+        elements = sum([getattr(type_, "element_count", 1) or 1 for type_ in types])
+        return self.runs or (_SMALL_RUNS if max(elements, len(list(function.walk()))) <= _SMALL else _RUNS)
 
     def _arguments(self, types: Sequence[Type], seed: int, is_fast: bool) -> list[Any]:
         try:
@@ -171,7 +199,8 @@ class PassChecker(Observer):
         error = PassError(
             f"the pass '{pass_.name}' changed the meaning of {spell_path(trial.path)}: {change}", function
         )
-        steps = list(self._steps.values())[: list(self._steps).index(id(pass_)) + 1]
+        error.diagnostic.op = None  # Its place says enough.
+        steps = [step for _, step in self._steps.values()][: list(self._steps).index(id(pass_)) + 1]
         if self.repeat:
             error.note(f"to run it before the pass: {self.repeat(trial, steps[:-1])}")
             error.note(f"to run it after the pass: {self.repeat(trial, steps)}")

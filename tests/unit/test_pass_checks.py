@@ -1,0 +1,128 @@
+"""`--check-passes` finds each kind of change of meaning, and takes nothing else for one."""
+
+import subprocess
+
+import every_pass
+import pytest
+from command import ENVIRONMENT, EXAMPLES, failure
+
+import pyopt
+from pyopt import PassError, Pipeline, parse
+from pyopt.workbench.pass_checks import PassChecker
+
+
+def checked(text, old, new, **settings):
+    """What the checker says of a pass that makes one replacement in the text."""
+
+    class Edit(pyopt.Pass):
+        name = "edit"
+
+        def run(self, root):
+            for op in root.body:
+                op.erase()
+            for op in parse(text.replace(old, new)).body:
+                root.body.append(op)
+
+    assert old in text
+    warnings = []
+    checker = PassChecker(warnings.append, **settings)
+    try:
+        Pipeline(Edit()).run(parse(text), observers=[checker])
+    except PassError as error:
+        return error.message.removeprefix("the pass 'edit' changed the meaning of ")
+    return " ".join([*[warning.message for warning in warnings], checker.summary()[:6]])
+
+
+SCALED = """func.func @f(%x: tensor<?xf32>, %y: f32) -> tensor<?xf32> { %c = arith.constant 0 : index
+  %k = arith.constant 1.0 : f32
+  %p = arith.mulf %y, %k : f32
+  %r = tensor.insert %p into %x[%c] : tensor<?xf32>
+  return %r : tensor<?xf32> }"""
+
+
+def test_floats_have_a_tolerance():
+    assert checked(SCALED, "1.0 :", "0.99999 :") == "1 of 1"
+    assert checked(SCALED, "1.0 :", "0.99 :").startswith("@f: element [0] of result 0 was ")
+    assert checked(SCALED, "1.0 :", "0.99999 :", tolerance=0).startswith("@f: element [0]")
+
+
+def test_edge_values_are_tried():
+    text = """func.func @f(%x: tensor<8xf32>) -> tensor<8xf32> { %z = stablehlo.constant dense<0.0> : tensor<8xf32>
+      %d = stablehlo.subtract %x, %x : tensor<8xf32>
+      %s = stablehlo.add %x, %z : tensor<8xf32>
+      return %d : tensor<8xf32> }"""
+    assert checked(text, "return %d", "return %z").endswith("and is now 0.000000e+00")
+    signed = text.replace("return %d", "return %s")
+    assert checked(signed, "return %s", "return %x") == "1 of 1"
+    assert checked(signed, "return %s", "return %x", tolerance=0).endswith("is now -0.000000e+00")
+
+
+def test_writes_to_arguments_count():
+    text = """func.func @f(%m: memref<2xi32>, %v: i32) { %c = arith.constant 1 : index
+      memref.store %v, %m[%c] : memref<2xi32>
+      return }"""
+    assert checked(text, "constant 1", "constant 0").startswith("@f: element [0] of argument 0 was ")
+
+
+DIVIDES = """func.func @f(%x: i32) -> i32 { %k = arith.constant 0 : i32
+  %d = arith.ori %x, %x : i32
+  %q = arith.divui %x, %d : i32
+  return %x : i32 }"""
+
+
+def test_undefined_behaviour_may_go_but_not_come():
+    assert checked(DIVIDES, "divui", "addi") == "1 of 1"
+    assert checked(DIVIDES, "%x, %d", "%x, %k").endswith(
+        "now 'arith.divui' op has undefined behaviour: division by zero"
+    )
+    always = DIVIDES.replace("%x, %d", "%x, %k")
+    assert checked(always, "ori", "andi").endswith("division by zero 0 of 1")
+
+
+def test_a_failing_assertion_must_stay():
+    text = 'func.func @f(%c: i1) { %t = arith.constant true\ncf.assert %c, "no"\nreturn }'
+    assert checked(text, "assert %c", "assert %t") == "@f: 'cf.assert' op failed: no, and now nothing fails"
+
+
+def test_unspecified_contents_are_not_compared():
+    text = """func.func @f(%v: i8) -> tensor<2xi8> { %c = arith.constant 1 : index
+      %e = tensor.empty() : tensor<2xi8>
+      %r = tensor.insert %v into %e[%c] : tensor<2xi8>
+      return %r : tensor<2xi8> }"""
+    assert checked(text, "tensor.empty()", "arith.constant dense<5>") == "1 of 1"
+    assert checked(text, "constant 1", "constant 0").startswith("@f: element [1]")
+
+
+def test_what_cannot_be_compared_is_not_counted_as_right():
+    assert checked(DIVIDES, "arith.divui", "acme.divide").endswith("pyopt carries it as text 0 of 1")
+    assert checked(DIVIDES, "%x: i32", "%x: i32, %y: i1").endswith("the pass changed its type 0 of 1")
+    assert checked(SCALED, "?", "5") == "1 of 1"
+
+
+def test_a_private_function_may_be_fitted_to_its_callers():
+    text = """func.func private @g(%x: i32) -> i32 { %y = arith.addi %x, %x : i32
+      return %y : i32 }
+    func.func @f() -> i32 { %c = arith.constant 4 : i32
+      %r = call @g(%c) : (i32) -> i32
+      return %r : i32 }"""
+    checker = PassChecker((warnings := []).append)
+    pyopt.parse_pipeline("builtin.module(sccp)").run(parse(text), observers=[checker])
+    assert checker.checked == {("f",)} and "fitted it to its callers" in warnings[0].message
+
+
+def test_the_commands_in_the_notes_repeat_both_runs(tmp_path):
+    (tmp_path / "a $b.mlir").write_text((EXAMPLES / "running.mlir").read_text())
+    pipeline = "--pass-pipeline=builtin.module(cse,func.func(div-to-shift))"
+    message = failure(
+        f"{tmp_path}/a $b.mlir", f"--load-pass-plugin={EXAMPLES}/div_to_shift.py", pipeline, "--check-passes"
+    )
+    commands = [line.partition(" the pass: ")[2] for line in message.splitlines() if "note: to run it" in line]
+    before, after = (
+        subprocess.check_output(line, shell=True, env=ENVIRONMENT, text=True).split()[0] for line in commands
+    )
+    assert f"@eighth: result 0 was {before}, and is now {after}\n" in message
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_pass_keeps_the_meaning_of_a_random_tensor_program(seed):
+    assert every_pass.check(seed)
