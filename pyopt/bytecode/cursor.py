@@ -25,7 +25,7 @@ class Cursor:
         self.file = file
         self.end = end
         self._start = start
-        self._window = b""
+        self._window = file[start : min(end, start + _WINDOW)].tobytes()
         self._at = 0
 
     @property
@@ -40,11 +40,11 @@ class Cursor:
         raise Unreadable(message, self.offset)
 
     def finish(self, what: str) -> None:
-        if self.remaining:
+        if self._start + self._at != self.end:
             self.fail(f"{self.remaining} bytes are left over after {what}")
 
-    def _slide(self, needed: int) -> None:
-        if needed > self.remaining:
+    def _slide(self) -> None:
+        if not self.remaining:
             self.fail("the file ends too soon" if self.end == len(self.file) else "the data ends too soon")
         start = self.offset
         self._start, self._at = start, 0
@@ -52,7 +52,7 @@ class Cursor:
 
     def byte(self) -> int:
         if self._at >= len(self._window):
-            self._slide(1)
+            self._slide()
         at = self._at
         self._at = at + 1
         return self._window[at]
@@ -66,12 +66,13 @@ class Cursor:
     def varint(self) -> int:
         """The trailing zeros of the first byte say how many more follow."""
         at, window = self._at, self._window
-        if at + 1 < len(window):
+        size = len(window)
+        if at < size:
             first = window[at]
             if first & 1:
                 self._at = at + 1
                 return first >> 1
-            if first & 2:
+            if first & 2 and at + 1 < size:
                 self._at = at + 2
                 return first >> 2 | window[at + 1] << 6
         first = self.byte()

@@ -67,14 +67,16 @@ class Entries:
         """The offsets of the entries that are being decoded."""
 
     def attribute(self, index: int, user: Cursor) -> Attribute:
-        found: Attribute | None = self.attributes[user.checked(index, len(self.attributes), "attribute")]
+        found: Attribute | None = self.attributes[index] if index < len(self.attributes) else None
         if found is None:
+            user.checked(index, len(self.attributes), "attribute")
             found = self.attributes[index] = self._decode(self.container.attributes[index], is_type=False)
         return found
 
     def type(self, index: int, user: Cursor) -> Type:
-        found: Type | None = self.types[user.checked(index, len(self.types), "type")]
+        found: Type | None = self.types[index] if index < len(self.types) else None
         if found is None:
+            user.checked(index, len(self.types), "type")
             found = self.types[index] = self._decode(self.container.types[index], is_type=True)
         return found
 

@@ -150,7 +150,8 @@ class OpReader:
         index, known = cursor.varint(), self._locations
         location = known[index] if index < len(known) else None
         if location is None:
-            location = known[index] = self.entries.location(index, cursor)
+            location = self.entries.location(index, cursor)
+            known[index] = location
         return location
 
     def _operands(self, cursor: Cursor) -> tuple[Value, ...]:
