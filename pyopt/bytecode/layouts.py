@@ -22,7 +22,8 @@ FLAG: Final = "!"
 SEGMENTS: Final = "="
 
 BYTE_FLAGS: Final = {"affine.linearize_index": "disjoint"}
-"""The properties that MLIR does not hold as attributes. It reads them only from a blob."""
+"""The properties that MLIR does not hold as attributes. It reads them only from a blob. Each is a mere promise, which
+a version of the format without blobs leaves out."""
 
 _ADDED: Final = {
     **dict.fromkeys(["arith.addf", "arith.subf", "arith.mulf", "arith.divf", "math.fma"], "roundingmode"),

@@ -81,14 +81,15 @@ class OpWriter:
     def _form(self, op: Operation) -> tuple[int, int]:
         """The numbers of the op's dictionary and blob, or -1 for none."""
         attributes, blob, flag = op.attributes, None, layouts.BYTE_FLAGS.get(op.name)
+        has_blobs = self.version >= wire.NATIVE_PROPERTIES
         if op.name in self.unregistered and op.properties:
             blob = Emitter()
             blob.varint(self.tables.number(op.properties.get(BARE_PROPERTIES, op.properties)))
-        elif op.definition.defined and flag and op.properties.get(flag) is UNIT:
+        elif flag and op.properties.get(flag) is UNIT and op.definition.defined and has_blobs:
             blob = self._blob(op)
         else:
             attributes = attributes.updated(op.properties.without(flag) if flag else op.properties)
-        if blob is not None and self.version < wire.NATIVE_PROPERTIES:
+        if blob is not None and not has_blobs:
             raise Malformed(f"its properties need version {wire.NATIVE_PROPERTIES} of the format or later")
         return (
             self.tables.number(attributes) if attributes else -1,
