@@ -56,6 +56,7 @@ def read_bytecode(
 
 def _fill(module: Operation, container: Container, scope: FileScope, allow_unregistered: bool) -> None:
     if container.producer.startswith(_ARTIFACT):
+        scope.source.is_artifact = True
         import_module(_VHLO).check_version(container.producer.removeprefix(_ARTIFACT))
     container.read_tables()
     _check_dialect_versions(container)

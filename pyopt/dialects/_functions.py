@@ -117,10 +117,18 @@ def _print(op: Operation, p: Printer) -> None:
     )
     p.write(f" {p.spell(SymbolRefAttr(symbol_name(op) or ''))}({listed})")
     p.write(f" -> ({annotated(type_.results, results)})" if any(results) else p.arrow_types(type_.results))
-    p.write(p.attributes(op, _IN_SIGNATURE, keyword=True))
+    p.write(p.attributes(op, _in_signature(op, inputs, results), keyword=True))
     if body.blocks:
         p.write(" ")
         p.region(body, entry_arguments=False)
+
+
+def _in_signature(op: Operation, inputs: Sequence[DictionaryAttr], results: Sequence[DictionaryAttr]) -> Sequence[str]:
+    """A signature cannot show a list of empty dictionaries. MLIR drops it, but that of an artifact is kept."""
+    if op.source is None or not op.source.is_artifact:
+        return _IN_SIGNATURE
+    unshown = [key for key, listed in (("arg_attrs", inputs), ("res_attrs", results)) if not any(listed)]
+    return [key for key in _IN_SIGNATURE if key not in unshown]
 
 
 def _verify(op: Operation) -> None:

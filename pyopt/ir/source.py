@@ -34,6 +34,8 @@ class Source:
         """Whose spelling the text has, of the ops for which LLVM's releases read none of each other's."""
         self.idle_rules: set[str] = set()
         """The carried ops, by name, whose folds and rewrites have been reported as unable to fire."""
+        self.is_artifact = False
+        """Whether it is a portable artifact. Its text reads back as exactly the IR that StableHLO's reader gives."""
         self.hex_spans: dict[bytes, slice] = {}
         """Where the text spells large blobs as they are printed, so that they need no encoding again."""
         self.packed_i1: bool | None = True
