@@ -9,7 +9,7 @@ from pyopt.bytecode.cursor import Cursor
 from pyopt.bytecode.forms import Forms
 from pyopt.bytecode.use_orders import UseOrder, apply_order, read_orders
 from pyopt.ir.blocks import Block, Region
-from pyopt.ir.limits import MAX_REGION_DEPTH
+from pyopt.ir.limits import LONG_ALIAS, MAX_EXPANSION, MAX_REGION_DEPTH
 from pyopt.ir.locations import UNKNOWN_LOCATION, Location
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import UNKNOWN_TYPE, Type
@@ -17,6 +17,8 @@ from pyopt.ir.values import Value
 from pyopt.syntax.op_templates import OpTemplate
 
 _RARE_PARTS: Final = wire.HAS_SUCCESSORS | wire.HAS_USE_ORDERS | wire.HAS_REGIONS
+_GROWTH: Final = 100
+"""How many characters of text a byte may stand for, without being suspect."""
 
 
 class OpReader:
@@ -35,6 +37,7 @@ class OpReader:
         self._locations: list[Location | None] = [None] * len(forms.container.attributes)
         self._orders: list[UseOrder] = []
         self._depth = 0
+        self._expansion = 0
         self._room = 0
         """How many more values and blocks the file has bytes for."""
         self._parts = 0x7F
@@ -123,7 +126,7 @@ class OpReader:
         key = name, attributes, properties
         template = self._templates.get(key)
         if template is None:
-            template = self._templates[key] = self.forms.template(name, attributes, properties, cursor)
+            template = self._template(key, cursor)
         types: list[Type] = []
         if parts & wire.HAS_RESULTS:
             for _ in range(cursor.count()):
@@ -137,6 +140,18 @@ class OpReader:
         if parts & _RARE_PARTS:
             self._rare_parts(cursor, op, parts)
         return op
+
+    def _template(self, key: tuple[int, int, int], cursor: Cursor) -> OpTemplate:
+        """A long one is not kept, so that each of its uses counts: each is printed, and searched for symbols."""
+        template = self.forms.template(key[0], key[1], key[2], cursor)
+        weight = template.properties.weight + template.attributes.weight
+        if weight <= LONG_ALIAS:
+            self._templates[key] = template
+            return template
+        self._expansion += weight
+        if self._expansion > MAX_EXPANSION + _GROWTH * len(cursor.file):
+            cursor.fail(f"with its shared attributes written out, the file grows by over {MAX_EXPANSION} characters")
+        return template
 
     def _rare_parts(self, cursor: Cursor, op: Operation, parts: int) -> None:
         if parts & wire.HAS_SUCCESSORS:

@@ -85,15 +85,19 @@ def _check_writable(root: Operation, ops: Sequence[Operation]) -> None:
 
 
 def _sort_unknown_ops(ops: Sequence[Operation], source: Source, version: int) -> tuple[dict[str, set[str]], set[str]]:
-    """The names of the properties that no record has, by op, and the ops for which that would not tell them apart."""
+    """By op, the names of the properties that no record has. And the ops whose properties are written apart, as
+    MLIR writes those of an op that it does not know. A tool that does know the op cannot read that.
+    """
     forms = {(op.name, op.properties, op.attributes) for op in ops if op.properties or op.attributes}
     noted: dict[str, set[str]] = {}
     for name, properties, _ in forms:
         if unknown := properties.keys() - lookup(name).properties.keys():
             noted.setdefault(name, set()).update(unknown)
-    unregistered = set(UNREGISTERED.get(source, ())) if version >= wire.NATIVE_PROPERTIES else set()
+    unregistered = set()
     for name, properties, attributes in forms:
-        if BARE_PROPERTIES in properties or not attributes.keys().isdisjoint(noted.get(name, ())):
+        must = BARE_PROPERTIES in properties or not attributes.keys().isdisjoint(properties)
+        should = name in UNREGISTERED.get(source, ()) or not attributes.keys().isdisjoint(noted.get(name, ()))
+        if must or (should and lookup(name).dialect is None and version >= wire.NATIVE_PROPERTIES):
             unregistered.add(name)
     return {name: names for name, names in noted.items() if name not in unregistered}, unregistered
 
