@@ -25,7 +25,7 @@ COMPILED = {
     "syntax/reader": "ir_builder shape_memo statement_parser",
     "syntax/printer": "aliases names op_printer",
     "bytecode": "container cursor emitter entries op_reader op_writer use_orders",
-    "rewriting": "effects equivalence references",
+    "rewriting": "effects equivalence greedy references",
 }
 MYPY_FLAGS = ["--config-file=", "--ignore-missing-imports", "--no-site-packages", "--follow-imports=silent"]
 BUILD_TABLES = """
