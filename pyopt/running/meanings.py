@@ -137,8 +137,8 @@ def elementwise(function: Function, *, widens: bool = True, reduction: Reduction
 
 
 class OnNumbers(Elementwise):
-    def __init__(self, function: Function, unsigned: bool | None, reduction: Reduction | None) -> None:
-        super().__init__(function, True, reduction)
+    def __init__(self, function: Function, unsigned: bool | None, widens: bool, reduction: Reduction | None) -> None:
+        super().__init__(function, widens, reduction)
         self.unsigned = unsigned
         """How integers are read. None leaves them as they are held."""
         self._plain: tuple[str, Function] | None = None
@@ -191,7 +191,7 @@ class OnNumbers(Elementwise):
         source: Any = element_type(op.operands[0].type)
         if self.unsigned is None:
             return compute
-        read = module.widened
+        read = module.widened if self.widens else module.np.asarray
         if is_integer(source):
             read = partial(as_unsigned, width=source.width) if self.unsigned else module.as_signed
         targets = [element_type(type_) for type_ in op.result_types]
@@ -224,10 +224,10 @@ def _lowest_bit(array: Any) -> Any:
     return array if array.dtype.kind == "b" else array & 1
 
 
-def on_numbers(function: Function, *, unsigned: bool | None = False, reduction: Reduction | None = None) -> OnNumbers:
+def on_numbers(function: Function, *, unsigned: bool | None = False, widens: bool = True, reduction: Reduction | None = None) -> OnNumbers:
     """An elementwise meaning in Python's operators and the functions of `scalars`, so that it folds without NumPy.
 
     It takes the operands in order, then by name any property, `source` and `target` (the element types of the first
     operand and result) and `width` (that of `source`). Integers come signed, or `unsigned`, and results wrap.
     """
-    return OnNumbers(function, unsigned, reduction)
+    return OnNumbers(function, unsigned, widens, reduction)

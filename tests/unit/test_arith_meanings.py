@@ -134,3 +134,10 @@ def test_rounding_modes(mode, wanted):
     )
     with machine.active():
         assert machine.call(f, [np.float32([2049, -2051, 1e9])])[0].tolist() == wanted
+
+
+def test_a_bitcast_keeps_the_payload_of_a_nan():
+    f = function("bitcast %a : tensor<2xbf16> to tensor<2xi16>", ["tensor<2xbf16>"], ["tensor<2xi16>"])
+    with (machine := Machine()).active():
+        [result] = run(machine, f, [DenseElementsAttr.of(f.body.arguments[0].type, [0x7F81, 0xFFFF])])
+    assert result.numbers() == [0x7F81, -1]

@@ -1,4 +1,4 @@
-"""Random programs compute the same before and after the passes, when `mlir-runner` runs them."""
+"""Random programs compute the same before and after the passes, when `mlir-runner` or pyopt runs them."""
 
 import subprocess
 
@@ -6,7 +6,7 @@ import pytest
 from command import tool
 from programs import program
 
-from pyopt import parse, parse_pipeline, to_text
+from pyopt import parse, parse_pipeline, run, to_text
 
 # Not --arith-expand: its `maximumf` and `minimumf` get the sign of zero wrong.
 LOWERING = ["--reconcile-unrealized-casts", "--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"]
@@ -30,6 +30,7 @@ def execute(text):
 def test_passes_keep_the_result(seed):
     text = program(seed)
     expected = execute(text)
+    assert run(parse(text)) == [expected]
     for passes in PIPELINES:
         module = parse(text)
         assert parse_pipeline(f"builtin.module({passes})").run(module)

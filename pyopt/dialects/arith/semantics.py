@@ -157,7 +157,7 @@ def flush_denormals(operand: Any, source: FloatType) -> Any:
 
 
 _signed(arith.REMF, scalars.remainder)
-_signed(arith.NEGF, operator.neg)
+arith.NEGF.evaluate(on_numbers(operator.neg, widens=False))
 _signed(arith.FLUSH_DENORMALS, flush_denormals)
 _signed(arith.MAXIMUMF, maximum, "maximum")
 _signed(arith.MINIMUMF, minimum, "minimum")
@@ -244,4 +244,4 @@ _signed(arith.FPTOSI, _to_integer(is_signed=True))
 _signed(arith.FPTOUI, _to_integer(is_signed=False))
 _signed(arith.SCALING_EXTF, _scaling(operator.mul))
 _signed(arith.SCALING_TRUNCF, _scaling(operator.truediv))
-_signed(arith.BITCAST, scalars.reinterpreted)
+arith.BITCAST.evaluate(on_numbers(scalars.reinterpreted, widens=False))

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from pyopt.dialects.builtin import CAST
+from pyopt.dialects.builtin import CAST, MODULE
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import Type, element_type
 from pyopt.running.errors import Unsupported
 from pyopt.running.scalars import is_integer
+
+MODULE.evaluate(lambda: None)  # Inside a function, it only holds symbols.
 
 
 def _has_same_bits(source: Any, target: Any) -> bool:
