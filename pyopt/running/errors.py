@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 from pyopt.ir.diagnostics import PyoptError
 from pyopt.ir.operations import Operation
@@ -53,7 +53,7 @@ class RunError(PyoptError):
             self.diagnostic.op = None  # The place of a function says enough, and its text is long.
 
     @classmethod
-    def at(cls, op: Operation, stop: Stop) -> RunError:
+    def at(cls, op: Operation, stop: Stop) -> Self:
         return cls(f"'{op.name}' op {stop.lead}{stop}", op, type(stop))
 
 

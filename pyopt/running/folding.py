@@ -9,8 +9,8 @@ from pyopt.definitions.ops import OpDef
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.elements import DenseElementsAttr, is_boolean
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import FloatType, ShapedType, Type, element_type
-from pyopt.running.errors import Stop
+from pyopt.ir.types import I1, FloatType, ShapedType, Type, element_type
+from pyopt.running.errors import PoisonUsed, Stop
 from pyopt.running.exact_floats import ExactFloat
 from pyopt.running.meanings import GIVEN, Elementwise, OnNumbers, as_meaning
 from pyopt.running.scalars import is_integer
@@ -35,8 +35,10 @@ def fold_by_meaning(op: Operation, limit: int = MAX_FOLDED_ELEMENTS) -> Sequence
             return None
         constants.append(constant)
     found = evaluate_constants(op, constants, limit)
-    for constant, result in zip(found or (), op.results, strict=False):
-        if getattr(constant, "type", result.type) is not result.type:
+    if found is None:
+        return None
+    for result in op.results:
+        if getattr(found[result.index], "type", result.type) is not result.type:
             return None
     return found
 
@@ -58,7 +60,7 @@ def evaluate_constants(
                 return found
         elif not isinstance(meaning, Elementwise) and _is_on_integers(op):
             return _on_integers(op, constants)
-    except Stop:
+    except (Stop, PoisonUsed):
         return None
     from pyopt.running.tensor_folding import evaluate_tensors  # It imports NumPy.
 
@@ -71,35 +73,40 @@ def _number(stored: int, type_: Type) -> Any:
     return stored != 0 if is_boolean(type_) else stored
 
 
+def _scalar(number: Any, type_: Type) -> Attribute:
+    return FloatAttr(number.bits, type_) if type(type_) is FloatType else IntegerAttr(number, type_)
+
+
 def _constant(numbers: Sequence[Any], type_: Type) -> Attribute:
     if isinstance(type_, ShapedType):
         return DenseElementsAttr.of(type_, [n.bits if type(n) is ExactFloat else n for n in numbers])
-    return FloatAttr(numbers[0].bits, type_) if type(type_) is FloatType else IntegerAttr(numbers[0], type_)
+    return _scalar(numbers[0], type_)
 
 
 def _on_numbers(
     op: Operation, meaning: OnNumbers, constants: Sequence[Attribute], limit: int
 ) -> list[Attribute] | None:
     """Element by element. None if there are too many, or they are no plain numbers."""
-    columns: list[Sequence[Any]] = []
+    numbers: list[Any] = []
     for constant in constants:
         if type(constant) is IntegerAttr:
-            columns.append((constant.value if constant.width != 1 else constant.value != 0,))
+            numbers.append(constant.value if constant.type is not I1 else constant.value != 0)
         elif type(constant) is FloatAttr:
-            columns.append((ExactFloat(constant.bits, constant.type.format),))
+            numbers.append(ExactFloat(constant.bits, constant.type.format))
         elif type(constant) is DenseElementsAttr and _is_few(constant, limit):
-            columns.append([_number(stored, constant.type.element) for stored in constant.numbers()])
+            numbers.append([_number(stored, constant.type.element) for stored in constant.numbers()])
         else:
             return None
     compute, results = meaning.on_scalars(op), op.results
-    if len(results) == 1 and not isinstance(results[0].type, ShapedType):
-        return [_constant((compute(*[column[0] for column in columns]),), results[0].type)]
+    if len(results) == 1 and type(numbers[-1]) is not list:
+        return [_scalar(compute(*numbers), results[0].type)]
+    columns = [item if type(item) is list else [item] for item in numbers]
     if any(getattr(result.type, "element_count", 1) is None for result in results):
         return None
     count = max(map(len, columns))
     rows = list(map(compute, *[column if len(column) == count else [column[0]] * count for column in columns]))
     outputs = zip(*rows, strict=True) if len(results) > 1 else [rows]
-    return [_constant(numbers, result.type) for numbers, result in zip(outputs, results, strict=True)]
+    return [_constant(output, result.type) for output, result in zip(outputs, results, strict=True)]
 
 
 def _is_few(constant: DenseElementsAttr, limit: int) -> bool:

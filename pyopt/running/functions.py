@@ -177,7 +177,9 @@ def execute(machine: Machine, function: Operation, given: Sequence[Any]) -> tupl
                     machine.call(op, ())
             return [_settled(value) for value in machine.call(function, arguments)], arguments
     except PoisonUsed as poison:
-        raise poison.value.error.note(f"@{symbol_name(function)} returns the poison", function) from None
+        raise poison.value.error.note(
+            f"@{symbol_name(function)} returns a value that depends on it", function
+        ) from None
     except FAULTS as fault:
         raise RunError.at(function, as_stop(fault)) from fault
 

@@ -292,7 +292,7 @@ def _finish(terminator: Operation, finish: Function, values: list[Any]) -> Any:
     try:
         return finish(*values)
     except PoisonUsed as poison:
-        raise poison.value.error.note("the poison is used here", terminator) from None
+        raise poison.value.error.note("its result is used here", terminator) from None
     except FAULTS as fault:
         raise RunError.at(terminator, as_stop(fault)) from fault
 
@@ -305,7 +305,7 @@ def _spread(poison: Poison | PoisonUsed, op: Operation, frame: Frame) -> None:
     """An op without effects passes poison on to its results. For any other, it is an error."""
     value = poison.value if isinstance(poison, PoisonUsed) else Poisoned(RunError.at(op, poison))
     if not is_pure(op) or not op.results:
-        raise value.error if isinstance(poison, Poison) else value.error.note("the poison is used here", op)
+        raise value.error if isinstance(poison, Poison) else value.error.note("its result is used here", op)
     frame.update(dict.fromkeys(op.results, value))
 
 

@@ -224,7 +224,9 @@ def _lowest_bit(array: Any) -> Any:
     return array if array.dtype.kind == "b" else array & 1
 
 
-def on_numbers(function: Function, *, unsigned: bool | None = False, widens: bool = True, reduction: Reduction | None = None) -> OnNumbers:
+def on_numbers(
+    function: Function, *, unsigned: bool | None = False, widens: bool = True, reduction: Reduction | None = None
+) -> OnNumbers:
     """An elementwise meaning in Python's operators and the functions of `scalars`, so that it folds without NumPy.
 
     It takes the operands in order, then by name any property, `source` and `target` (the element types of the first

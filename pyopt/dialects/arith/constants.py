@@ -7,10 +7,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from pyopt.definitions.ops import OpDef
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.elements import DenseElementsAttr
-from pyopt.ir.operations import Operation
 from pyopt.ir.types import FloatType, ShapedType, Type
 from pyopt.ir.values import Value
 
@@ -38,8 +36,3 @@ def scalar(value: Value) -> Any:
     """The type of each element of `value`."""
     type_ = value.type
     return type_.element if isinstance(type_, ShapedType) else type_
-
-
-def producer(value: Value, definition: OpDef) -> Operation | None:
-    """The op that defines `value`, if it is of that kind."""
-    return value.produced_by(definition)

@@ -7,10 +7,17 @@ from typing import Any
 from pyopt.dialects.builtin import CAST, MODULE
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import Type, element_type
-from pyopt.running.errors import Unsupported
+from pyopt.running.errors import Poisoned, RunError, Unsupported
 from pyopt.running.scalars import is_integer
 
 MODULE.evaluate(lambda: None)  # Inside a function, it only holds symbols.
+
+
+class _Unrealized(RunError):
+    """The error for a use of what a cast gave, with what it took."""
+
+    values: tuple[Any, ...]
+    types: tuple[Type, ...]
 
 
 def _has_same_bits(source: Any, target: Any) -> bool:
@@ -24,7 +31,15 @@ def _is_alike(source: Type, target: Type) -> bool:
 
 @CAST.evaluate
 def cast(*operands: Any, op: Operation) -> list[Any]:
-    """Only between types that differ in signedness, in `index` for `i64`, or in what they say of a shape."""
-    if len(operands) != len(op.results) or not all(map(_is_alike, op.operand_types, op.result_types)):
-        raise Unsupported("nothing says how its types correspond")
-    return list(operands)
+    """It converts between types that differ in signedness, in `index` for `i64`, or in what they say of a shape.
+
+    Any other result serves only to be cast back.
+    """
+    if len(operands) == len(op.results) and all(map(_is_alike, op.operand_types, op.result_types)):
+        return list(operands)
+    earlier = operands[0].error if operands and type(operands[0]) is Poisoned else None
+    if isinstance(earlier, _Unrealized) and earlier.types == op.result_types:
+        return list(earlier.values)
+    error = _Unrealized.at(op, Unsupported("nothing says how its types correspond"))
+    error.values, error.types = operands, op.operand_types
+    return [Poisoned(error) for _ in op.results]
