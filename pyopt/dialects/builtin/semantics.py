@@ -14,10 +14,10 @@ MODULE.evaluate(lambda: None)  # Inside a function, it only holds symbols.
 
 
 class _Unrealized(RunError):
-    """The error for a use of what a cast gave, with what it took."""
+    """The error for a use of what a cast gave."""
 
-    values: tuple[Any, ...]
-    types: tuple[Type, ...]
+    sources: dict[tuple[Type, ...], tuple[Any, ...]]
+    """What the first cast of the chain took, under its types."""
 
 
 def _has_same_bits(source: Any, target: Any) -> bool:
@@ -38,8 +38,9 @@ def cast(*operands: Any, op: Operation) -> list[Any]:
     if len(operands) == len(op.results) and all(map(_is_alike, op.operand_types, op.result_types)):
         return list(operands)
     earlier = operands[0].error if operands and type(operands[0]) is Poisoned else None
-    if isinstance(earlier, _Unrealized) and earlier.types == op.result_types:
-        return list(earlier.values)
+    sources = earlier.sources if isinstance(earlier, _Unrealized) else {op.operand_types: operands}
+    if op.result_types in sources:
+        return list(sources[op.result_types])
     error = _Unrealized.at(op, Unsupported("nothing says how its types correspond"))
-    error.values, error.types = operands, op.operand_types
+    error.sources = sources
     return [Poisoned(error) for _ in op.results]

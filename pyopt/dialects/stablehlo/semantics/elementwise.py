@@ -104,7 +104,7 @@ def power(lhs: Array, rhs: Array) -> Any:
     if lhs.dtype.kind == "f":
         return precisely(np.power)(lhs, rhs)
     inverse = np.where(abs(lhs) == 1, lhs ** (rhs & 1), 0)
-    return np.where(rhs < 0, inverse, lhs ** np.maximum(rhs, 0))
+    return left_open(np.where(rhs < 0, inverse, lhs ** np.maximum(rhs, 0)), (lhs == 0) & (rhs < 0), 0)
 
 
 def _shift(move: Function, fills_with_sign: bool = False) -> Function:
