@@ -57,7 +57,8 @@ class CompileHook(BuildHookInterface):
         shutil.copytree(Path(self.root, "pyopt"), self.scratch / "pyopt")
         files = [f"pyopt/{folder}/{name}.py" for folder, names in COMPILED.items() for name in names.split()]
         command = [sys.executable, "-m", "mypyc", *MYPY_FLAGS, *files]
-        levels = {"MYPYC_OPT_LEVEL": "2", "MYPYC_DEBUG_LEVEL": "0"}
+        # The time goes to Python's own functions, so a higher level would only make installing slower.
+        levels = {"MYPYC_OPT_LEVEL": "1", "MYPYC_DEBUG_LEVEL": "0"}
         if subprocess.run(command, cwd=self.scratch, env=os.environ | levels).returncode:
             self.app.display_warning("pyopt: could not compile, so the wheel is plain Python")
             return
