@@ -4,8 +4,11 @@ from pyopt.dialects.affine.accesses import DMA_START, DMA_WAIT, LOAD, PREFETCH, 
 from pyopt.dialects.affine.common import affine
 from pyopt.dialects.affine.indices import APPLY, DELINEARIZE, LINEARIZE, MAX, MIN
 from pyopt.dialects.affine.loops import FOR, IF, YIELD
+from pyopt.dialects.affine.mending import mend_symbols
 from pyopt.dialects.affine.parallel import PARALLEL
 from pyopt.dialects.affine.scopes import is_valid_dim, is_valid_symbol
+
+affine.mend = mend_symbols
 
 __all__ = [
     "APPLY",
