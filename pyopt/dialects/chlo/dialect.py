@@ -11,7 +11,9 @@ from pyopt.dialects.stablehlo.attributes import DIRECTIONS, ORDERINGS, PRECISION
 from pyopt.dialects.stablehlo.dialect import stablehlo
 from pyopt.dialects.stablehlo.shapes import types_agree
 
-chlo = Dialect("chlo", lazy=True, keeps_generic=True, semantics="pyopt.dialects.chlo.semantics")
+chlo = Dialect(
+    "chlo", lazy=True, keeps_generic=True, rules="pyopt.dialects.chlo.rules", semantics="pyopt.dialects.chlo.semantics"
+)
 chlo.inlining = Inlining()
 chlo.types_agree = types_agree
 chlo.materialize = stablehlo.materialize
