@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from pyopt.ir.diagnostics import Diagnostic, PassError, PyoptError, listening
@@ -40,6 +41,7 @@ class Trial(NamedTuple):
     types: Sequence[Type]
 
 
+Functions = dict[Path, Operation]
 Repeat = Callable[[Trial, Sequence[str]], str]
 """Words the command for a trial after some steps of a pipeline."""
 
@@ -107,20 +109,22 @@ class PassChecker(Observer):
             self._snapshot = None
         changes = _Changes(old, op) if self._snapshot is None else None
         with _beside(old, op):
-            olds = _functions(old, op)
+            olds, opened = _functions(old, op), cache(partial(_run_on_public_copy, pass_, old))
             for path, new in _functions(op, op).items():
                 is_new = path not in self.checked and path not in self.unchecked
                 if path in olds and (is_new or (changes and changes.reach(olds[path]))):
-                    self._check(pass_, path, olds[path], new, old)
+                    self._check(pass_, path, olds[path], new, None if is_function(op) else opened)
 
     def failed(self, pass_: Pass, op: Operation) -> None:
         self._start()
 
-    def _check(self, pass_: Pass, path: Path, old: Operation, new: Operation, unit: Operation) -> None:
+    def _check(
+        self, pass_: Pass, path: Path, old: Operation, new: Operation, opened: Callable[[], Functions] | None
+    ) -> None:
         try:
             found = self._compare(path, old, new)
-            if found and visibility(old) != "public" and old is not unit:
-                self._confirm(pass_, path, unit)
+            if found and opened and visibility(old) != "public":
+                self._confirm(path, old, opened().get(path))
         except _NotChecked as missed:
             if path not in self.unchecked:
                 warning = f"{spell_path(path)} is not checked across '{pass_.name}': {missed.reason}"
@@ -182,18 +186,12 @@ class PassChecker(Observer):
             return f"it ran to its end, and now {after.message}"
         raise _NotChecked(after.message, after.diagnostic.op)
 
-    def _confirm(self, pass_: Pass, path: Path, unit: Operation) -> None:
+    def _confirm(self, path: Path, old: Operation, if_public: Operation | None) -> None:
         """A pass may fit a private function to its callers. So it is at fault only if it does so to a public one."""
-        twin = unit.clone()
-        set_visibility(_functions(twin, unit)[path], "public")
-        with _beside(twin, unit), suppress(PyoptError), listening(lambda diagnostic: None):
-            pass_.run(twin)
+        differs = if_public is not None and self._compare(path, old, if_public) is not None
         self._outcomes.pop(path, None)
-        again = _functions(twin, unit).get(path)
-        with _beside(twin, unit):
-            if again is None or self._compare(path, _functions(unit, unit)[path], again) is None:
-                self._outcomes.pop(path, None)
-                raise _NotChecked("the pass fitted it to its callers, through which alone it is checked")
+        if not differs:
+            raise _NotChecked("the pass fitted it to its callers, through which alone it is checked")
 
     def _error(self, pass_: Pass, function: Operation, trial: Trial, change: str) -> PassError:
         error = PassError(
@@ -219,13 +217,23 @@ def _beside(twin: Operation, op: Operation) -> Iterator[None]:
         twin.detach()
 
 
-def _functions(unit: Operation, place: Operation) -> dict[Path, Operation]:
+def _functions(unit: Operation, place: Operation) -> Functions:
     """Those in `unit`, by the symbols that lead to them from the root if it stood where `place` does."""
     names = [symbol_name(op) for op in [place, *place.ancestors()][-2::-1]]
     prefix = tuple([name for name in names if name is not None])
     if is_function(unit):
         return {prefix or (symbol_name(unit) or "",): unit}
     return dict(functions_in(unit, prefix))
+
+
+def _run_on_public_copy(pass_: Pass, module: Operation) -> Functions:
+    """What the pass makes of each function of the module if all are public."""
+    twin = module.clone()
+    for function in _functions(twin, module).values():
+        set_visibility(function, "public")
+    with _beside(twin, module), suppress(PyoptError), listening(lambda diagnostic: None):
+        pass_.run(twin)
+    return _functions(twin, module)
 
 
 def _common_types(old: Operation, new: Operation) -> tuple[Type, ...]:

@@ -30,29 +30,29 @@ def pipeline(names, **options):
     return Pipeline(*[make_pass(find_pass(name), options.get(name, "")) for name in names])
 
 
-def check(seed, warn=lambda warning: None):
+def check(seed):
     """Raises `PyoptError` if a pass fails, or changes a result. Returns whether `main` was compared across all.
 
     The order of the passes depends on the seed. Those on TensorFlow's graphs, which do not run, count as one.
     """
     module, chosen = parse(program(seed), f"seed{seed}"), random.Random(seed)
-    checker = PassChecker(warn, first_seed=6 * seed, runs=4)
+    checker = PassChecker(
+        lambda warning: warning.message.startswith("@main") and print(warning), first_seed=6 * seed, runs=4
+    )
     names = sorted(set(pass_names()) - {*REFINING, WRAP, UNWRAP, LAST, "print-op-stats"})
     chosen.shuffle(names)
     on_graphs = [name for name in names if name.startswith("tf-executor-")]
     refining = [name for name in REFINING if seed % 4 == 0 and find_pass(name)]
     options = {REFINING[0]: "types=" + ",".join(map(str, module.body.last.body.argument_types))}
     with listening(lambda diagnostic: None):
-        pipeline([*refining, *[name for name in names if name not in on_graphs]], **options).run(
-            module, observers=[checker]
-        )
+        pipeline(refining, **options).run(module, observers=[checker])
         graph_passes = pipeline([WRAP, *on_graphs, UNWRAP])
         checker.before(graph_passes.passes[0], module)
         graph_passes.run(module)
         for op in [op for op in module.walk() if op.name == "tf.NoOp"]:
             op.erase()
         checker.after(graph_passes.passes[0], module)
-        pipeline([LAST]).run(module, observers=[checker])
+        pipeline([*[name for name in names if name not in on_graphs], LAST]).run(module, observers=[checker])
     return ("main",) in checker.checked - checker.unchecked
 
 
@@ -60,7 +60,7 @@ def main(first, count):
     outcomes = Counter()
     for seed in range(first, first + count):
         try:
-            outcomes["kept" if check(seed, lambda warning: print(warning)) else "not checked"] += 1
+            outcomes["kept" if check(seed) else "not checked"] += 1
         except PyoptError as error:
             outcomes["faults"] += 1
             print(error, flush=True)
