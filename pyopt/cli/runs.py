@@ -18,6 +18,7 @@ from pyopt.cli.files import Output
 from pyopt.cli.messages import describe
 from pyopt.ir.attributes import UNIT, ArrayAttr, Attribute
 from pyopt.ir.diagnostics import ParseError
+from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.interned import Speller
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import MemRefType, TensorType, TupleType, Type, element_type
@@ -33,6 +34,7 @@ from pyopt.running.functions import (
 )
 from pyopt.running.interpreter import Machine
 from pyopt.running.state import Limits
+from pyopt.running.steps import FAULTS, as_stop
 from pyopt.running.values import to_attribute
 from pyopt.syntax.reader.files import parse_attribute
 
@@ -40,6 +42,7 @@ if TYPE_CHECKING:
     from pyopt.workbench.pass_checks import PassChecker, Trial
 
 Flags = Mapping[str, Any]
+_MOST_PRINTED = 2**22
 _LONGEST_LITERALS = 64
 """Arguments with more elements than this are repeated by their seed."""
 
@@ -54,24 +57,40 @@ def run_entry(root: Operation, flags: Flags) -> list[str]:
         return []
     lines: list[str] = []
     for function in entry_points(root, flags["run"]):
-        types = result_types(function)
         if flags["outputs"]:
             check_count(function, len(flags["outputs"]), "result")
         machine = Machine(_limits(flags))
         results, _ = execute_strictly(machine, function, _arguments(function, flags, machine))
-        speller = Speller()
-        speller.hex_above, speller.elide_above = None, flags["mlir_elide_elementsattrs_if_larger"]
-        with ExitStack() as files, np.errstate(all="ignore"):
-            saved = []
-            for value, type_, place in zip(results, types, flags["outputs"] or ["-"] * len(types), strict=True):
-                if place == "-":
-                    lines.append(speller(_as_attribute(value, type_)) + "\n")
-                    continue
+        try:
+            with machine.active():
+                lines += _hand_out(results, function, flags)
+        except FAULTS as fault:
+            raise RunError.at(function, as_stop(fault)) from fault
+    return lines
+
+
+def _hand_out(results: Sequence[Any], function: Operation, flags: Flags) -> list[str]:
+    """No file is replaced until all are written."""
+    lines, saved, places = [], [], flags["outputs"] or ["-"] * len(results)
+    with ExitStack() as files:
+        for value, type_, place in zip(results, result_types(function), places, strict=True):
+            if place == "-":
+                lines.append(_as_line(value, type_, function, flags["mlir_elide_elementsattrs_if_larger"]))
+            else:
                 saved.append(files.enter_context(Output(place[1:])))
                 saved[-1].write([_as_npy(value, type_, function)])
-            for output in saved:
-                output.commit()
+        for output in saved:
+            output.commit()
     return lines
+
+
+def _as_line(value: Any, type_: Type, function: Operation, elide_above: int | None) -> str:
+    constant, speller = _as_attribute(value, type_), Speller()
+    speller.hex_above, speller.elide_above = None, elide_above
+    count = value.size if isinstance(constant, DenseElementsAttr) and not constant.is_splat else 0
+    if _MOST_PRINTED < count <= (count if elide_above is None else elide_above):
+        raise RunError(f"a result of {count} elements is too long to print; save it with --output=@FILE.npy", function)
+    return speller(constant) + "\n"
 
 
 def _arguments(function: Operation, flags: Flags, machine: Machine) -> list[Any]:
@@ -82,11 +101,16 @@ def _arguments(function: Operation, flags: Flags, machine: Machine) -> list[Any]
     given = [_read_input(text, type_, function) for text, type_ in zip(texts, types, strict=False)]
     if seed is None:
         return given
-    from pyopt.running.samples import sample_arguments, uses_fast_math
+    from pyopt.running.samples import sample_arguments, sampled_type, uses_fast_math
 
     try:
         with machine.active():
-            return given + sample_arguments(types, seed, finite=uses_fast_math(function), first=len(given))
+            return given + sample_arguments(
+                list(map(sampled_type, function.body.arguments)),
+                seed,
+                finite=uses_fast_math(function),
+                first=len(given),
+            )
     except Stop as stop:
         raise RunError.at(function, stop) from None
 

@@ -8,7 +8,18 @@ from typing import Any
 import numpy as np
 
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import INDEX, ComplexType, FloatType, ShapedType, TokenType, TupleType, Type, element_type
+from pyopt.ir.types import (
+    INDEX,
+    ComplexType,
+    FloatType,
+    ShapedType,
+    TensorType,
+    TokenType,
+    TupleType,
+    Type,
+    element_type,
+)
+from pyopt.ir.values import Value
 from pyopt.running.arrays import Array, convert, dtype_of, from_bits
 from pyopt.running.errors import Unsupported
 from pyopt.running.functions import is_numeric
@@ -25,6 +36,18 @@ def sample_arguments(types: Sequence[Type], seed: int, *, finite: bool = False, 
         return [_Sampler(seed, index, finite).value(type_) for index, type_ in enumerate(types) if index >= first]
 
 
+def sampled_type(argument: Value) -> Type:
+    """Its own type, or for a buffer such as IREE's that of the tensor which an op makes of it."""
+    if is_numeric(argument.type) or isinstance(argument.type, TupleType) or _is_token(argument.type):
+        return argument.type
+    imports = [user for user in argument.uses if user.operands[0] is argument and len(user.results) == 1]
+    return next((op.result.type for op in imports if isinstance(op.result.type, TensorType)), argument.type)
+
+
+def _is_token(type_: Type) -> bool:
+    return isinstance(type_, TokenType) or getattr(type_, "mnemonic", None) == TOKEN
+
+
 def uses_fast_math(function: Operation) -> bool:
     """Whether it, or a function beside it, has an op that may assume finite floats or round differently."""
     return any(getattr(op.properties.get("fastmath"), "value", None) for op in (function.parent_op or function).walk())
@@ -39,7 +62,7 @@ class _Sampler:
     def value(self, type_: Type) -> Any:
         if isinstance(type_, TupleType):
             return tuple(map(self.value, type_.elements))
-        if isinstance(type_, TokenType) or getattr(type_, "mnemonic", None) == TOKEN:
+        if _is_token(type_):
             return TOKEN
         if not is_numeric(type_):
             raise Unsupported(f"pyopt cannot make up a value of type '{type_}'")

@@ -20,7 +20,17 @@ Frame = dict[Value, Any]
 BLOCK_STEPS, TENSOR_OP_STEPS = 3, 20
 _SEVERAL = (list, tuple)
 
-FAULTS = (Stop, BrokenRule, ArithmeticError, LookupError, MemoryError, RecursionError, TypeError, ValueError)
+FAULTS = (
+    Stop,
+    BrokenRule,
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    MemoryError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
 """What an `evaluate` raises itself, or NumPy does when operands do not fit each other."""
 
 

@@ -19,7 +19,7 @@ from pyopt.rewriting.references import possible_targets
 from pyopt.running.errors import Failed, LimitReached, RunError, Stop, Undefined
 from pyopt.running.functions import Path, argument_types, functions_in, is_function, result_types, spell_path
 from pyopt.running.interpreter import Machine
-from pyopt.running.samples import KINDS, sample_arguments, uses_fast_math
+from pyopt.running.samples import KINDS, sample_arguments, sampled_type, uses_fast_math
 from pyopt.running.state import Limits
 from pyopt.workbench.outcomes import Outcome, difference, observe
 
@@ -243,7 +243,8 @@ def _common_types(old: Operation, new: Operation) -> tuple[Type, ...]:
     common = list(map(_meet, before, after)) if same_counts else [None]
     if None in common:
         raise _NotChecked("the pass changed its type")
-    return tuple([type_ for type_ in common[: len(argument_types(old))] if type_])
+    pairs = zip(old.body.arguments, common, strict=False)
+    return tuple([type_ if isinstance(type_, ShapedType) else sampled_type(argument) for argument, type_ in pairs])
 
 
 def _meet(old: Type, new: Type) -> Type | None:

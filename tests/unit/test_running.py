@@ -211,3 +211,9 @@ pyopt.passes.Canonicalize().run(module)
 print([str(value.constant) for value in module.body.first.body.last.operands], 'numpy' in sys.modules)"""
     shown = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True).stdout
     assert shown == "['false', 'dense<1.000000e+00> : tensor<999x999xf32>'] False\n"
+
+
+def test_a_long_result_must_go_to_a_file():
+    text = """func.func @main() -> tensor<5000000xi8> { %x = stablehlo.iota dim = 0 : tensor<5000000xi8>
+      return %x : tensor<5000000xi8> }"""
+    assert "too long to print; save it with --output" in failure("--run", text=text)

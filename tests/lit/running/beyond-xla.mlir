@@ -76,6 +76,9 @@ func.func @narrow_integers() {
   %x = stablehlo.constant dense<[[1, -2], [7, -8]]> : tensor<2x2xi4>
   %bytes = stablehlo.bitcast_convert %x : (tensor<2x2xi4>) -> tensor<2xui8>
   check.expect_eq_const %bytes, dense<[0xE1, 0x87]> : tensor<2xui8>
+  %two = stablehlo.constant dense<2> : tensor<2x2xi4>
+  %above = stablehlo.compare GT, %x, %two, UNSIGNED : (tensor<2x2xi4>, tensor<2x2xi4>) -> tensor<2x2xi1>
+  check.expect_eq_const %above, dense<[[false, true], [true, true]]> : tensor<2x2xi1>
   %square = stablehlo.einsum %x, %x, config = "ij,jk->ik" : (tensor<2x2xi4>, tensor<2x2xi4>) -> tensor<2x2xi4>
   check.expect_eq_const %square, dense<[[3, -2], [-1, 2]]> : tensor<2x2xi4>
   return

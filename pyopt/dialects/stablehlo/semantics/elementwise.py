@@ -127,16 +127,18 @@ def _leading_zeros(operand: Array, op: Operation) -> Any:
     return _width(op) - np.bitwise_count(bits)
 
 
-def in_total_order(array: Array) -> Array:
-    """Integers that compare as the floats do in IEEE 754's total order."""
+def in_order(array: Array, compare_type: str | None) -> Array:
+    """Numbers that NumPy orders as that type of comparison does."""
+    if compare_type == "UNSIGNED" and array.dtype.kind == "i":
+        return array.view(f"u{array.itemsize}")
+    if compare_type != "TOTALORDER" or array.dtype.kind != "f":
+        return array
     bits = array.view(f"i{array.itemsize}")
     return np.where(bits < 0, bits ^ np.iinfo(bits.dtype).max, bits)
 
 
 def compare(lhs: Array, rhs: Array, comparison_direction: str, compare_type: str | None) -> Any:
-    if compare_type == "TOTALORDER" and lhs.dtype.kind == "f":
-        lhs, rhs = in_total_order(lhs), in_total_order(rhs)
-    return getattr(operator, comparison_direction.lower())(lhs, rhs)
+    return getattr(operator, comparison_direction.lower())(in_order(lhs, compare_type), in_order(rhs, compare_type))
 
 
 def _fused(a: Array, b: Array, c: Array, result: Any) -> Any:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pyopt.dialects.stablehlo import COMPARE, SORT
-from pyopt.dialects.stablehlo.semantics.elementwise import in_total_order
+from pyopt.dialects.stablehlo.semantics.elementwise import in_order
 from pyopt.ir.blocks import Block
 from pyopt.ir.values import Value
 from pyopt.rewriting.effects import is_pure
@@ -27,8 +27,7 @@ def sort(inputs: Sequence[Array], dimension: int, comparator: Body) -> list[Arra
 def top_k(operand: Array, k: int) -> list[Array]:
     """The greatest elements in the total order, and their indices, of which the lower wins a tie."""
     undefined_if(not 0 <= k <= operand.shape[-1], f"it cannot take {k} of {operand.shape[-1]} elements")
-    key = widened(operand)
-    order = _stable_order(in_total_order(key) if key.dtype.kind == "f" else key, descending=True)[..., :k]
+    order = _stable_order(in_order(widened(operand), "TOTALORDER"), descending=True)[..., :k]
     return [np.take_along_axis(operand, order, -1), order]
 
 
@@ -55,9 +54,8 @@ def _order_by_key(comparator: Body, rows: Sequence[Array]) -> Array | None:
     first, second = (sides.get(operand) for operand in compare.operands)
     if {first, second} != {frozenset([0]), frozenset([1])}:
         return None
-    key, other = map(widened, comparator.computing(compare.operands).on_arrays(*[row for row in rows for _ in "ab"]))
-    if compare["compare_type"] == "TOTALORDER" and key.dtype.kind == "f":
-        key, other = in_total_order(key), in_total_order(other)
+    keys = comparator.computing(compare.operands).on_arrays(*[row for row in rows for _ in "ab"])
+    key, other = (in_order(widened(array), compare["compare_type"]) for array in keys)
     if not np.array_equal(key, other):  # Also if one is NaN.
         return None
     return _stable_order(key, descending=(compare["comparison_direction"] == "GT") == (first == frozenset([0])))
