@@ -41,6 +41,11 @@ class OutputFlags(FlagGroup):
     keep_names = switch("Keep the input's value and block names.")
     mlir_print_elementsattrs_with_hex_if_larger = value("N", 100)
     mlir_elide_resource_strings_if_larger = count()
+    mlir_pretty_debuginfo = switch()
+    mlir_print_skip_regions = switch()
+    mlir_print_unique_ssa_ids = switch()
+    mlir_print_value_users = switch()
+    mlir_use_nameloc_as_prefix = switch()
     output_split_marker = value("TEXT", SPLIT_MARKER)
     verify_roundtrip = switch()
     emit_bytecode_version: Flag[int | None] = Flag("N", type=click.IntRange(0, 6))
@@ -57,6 +62,11 @@ class OutputFlags(FlagGroup):
             hex_above=None if hex_above < 0 else hex_above,
             elide_above=self.mlir_elide_elementsattrs_if_larger,
             elide_resources_above=self.mlir_elide_resource_strings_if_larger,
+            pretty_debug_info=self.mlir_pretty_debuginfo,
+            skip_regions=self.mlir_print_skip_regions,
+            unique_ids=self.mlir_print_unique_ssa_ids,
+            value_users=self.mlir_print_value_users,
+            names_from_locations=self.mlir_use_nameloc_as_prefix,
         )
 
 

@@ -27,9 +27,10 @@ def _is_type(value: Interned) -> bool:
 class Aliases:
     """Builtin aliases are numbered afresh. Those of other dialects keep the names that the input gave them."""
 
-    def __init__(self, root: Operation, *, generic: bool, debug_info: bool, local: bool) -> None:
+    def __init__(self, root: Operation, *, generic: bool, debug_info: bool, local: bool, skip_regions: bool) -> None:
         """With `local`, only the aliases that kept text cannot do without."""
         self._local = local
+        self._skip_regions = skip_regions
         self._generic = generic
         self._debug_info = debug_info
         self._given = root.source.alias_names if root.source else {}
@@ -89,6 +90,8 @@ class Aliases:
         for binding in op.bindings if self._debug_info else ():
             if not isinstance(binding.origin, tuple):
                 self._visit(binding.location)
+        if self._skip_regions:
+            return
         for region in regions or op.regions:
             for position, block in enumerate(region.blocks):
                 for argument in block.arguments:

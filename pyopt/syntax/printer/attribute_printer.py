@@ -7,6 +7,7 @@ from functools import cached_property
 
 from pyopt.ir.elements import Resource
 from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned, Speller
+from pyopt.ir.locations import Location
 from pyopt.ir.opaque import Aliased
 from pyopt.ir.operations import Operation
 from pyopt.ir.source import LARGE_BLOB
@@ -32,6 +33,11 @@ class PrintOptions:
         hex_above: int | None = 100,
         elide_above: int | None = None,
         elide_resources_above: int | None = None,
+        pretty_debug_info: bool = False,
+        skip_regions: bool = False,
+        unique_ids: bool = False,
+        value_users: bool = False,
+        names_from_locations: bool = False,
     ) -> None:
         self.generic = generic
         self.custom = custom
@@ -42,6 +48,11 @@ class PrintOptions:
         self.hex_above = hex_above
         self.elide_above = elide_above
         self.elide_resources_above = elide_resources_above
+        self.pretty_debug_info = pretty_debug_info
+        self.skip_regions = skip_regions
+        self.unique_ids = unique_ids
+        self.value_users = value_users
+        self.names_from_locations = names_from_locations
 
 
 class AttributePrinter(Speller):
@@ -61,18 +72,31 @@ class AttributePrinter(Speller):
     @cached_property
     def aliases(self) -> Aliases:
         """Found by a walk of its own, the first time that something could have one."""
+        options = self.options
         aliases = self.__dict__["aliases"] = Aliases(
-            self.root, generic=self.options.generic, debug_info=self.options.debug_info, local=self.options.local_scope
+            self.root,
+            generic=options.generic,
+            debug_info=options.debug_info,
+            local=options.local_scope,
+            skip_regions=options.skip_regions,
         )
         # Spelling the definitions first numbers distinct attributes in the order of the text.
-        self._definitions = [(value, f"{name} = {value.spell(self)}\n") for value, name in aliases.names.items()]
+        self._definitions = [(value, f"{name} = {self.in_full(value)}\n") for value, name in aliases.names.items()]
         return aliases
 
     def __call__(self, value: Interned) -> str:
         text = self._texts.get(value)
         if text is None:
-            text = self._texts[value] = (value.flags & MAY_HAVE_ALIAS and self.alias(value)) or value.spell(self)
+            text = self._texts[value] = (value.flags & MAY_HAVE_ALIAS and self.alias(value)) or self.in_full(value)
         return text
+
+    def in_full(self, value: Interned) -> str:
+        """The text of `value` itself, even if it has an alias."""
+        if self.options.pretty_debug_info and isinstance(value, Location):
+            from pyopt.syntax.printer.annotations import pretty_location
+
+            return pretty_location(value, self)
+        return value.spell(self)
 
     def alias(self, value: Interned) -> str | None:
         if not self.use_aliases or not value.flags & MAY_HAVE_ALIAS:

@@ -9,27 +9,31 @@ from itertools import pairwise
 
 from pyopt.ir.blocks import EDITS, Block, Region
 from pyopt.ir.carried_text import Hole
+from pyopt.ir.interned import MAY_HAVE_ALIAS
 from pyopt.ir.limits import deep_recursion
+from pyopt.ir.locations import Location, NameLocation
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import to_bytes
-from pyopt.ir.values import OpResult, Value
+from pyopt.ir.values import Argument, OpResult, Value
 
 _is_clean = re.compile(r"[A-Za-z$._-][\w$.-]*", re.ASCII).fullmatch
 _is_default = re.compile(r"(?:arg)?[0-9]+").fullmatch
 
 
-def names_around(op: Operation, *, generic: bool, keep: bool) -> Names:
-    """The names in the nearest isolated op that is `op` or holds it."""
+def names_around(
+    op: Operation, *, generic: bool, keep: bool, unique: bool = False, of_ops: bool = False, located: bool = False
+) -> Names:
+    """The names in the nearest isolated op that is `op` or holds it. The options are those of `Names`."""
     scope = op
     while not scope.definition.is_isolated and (parent := scope.parent_op):
         scope = parent
-    home = scope.regions[0] if scope is not op and not keep else None
+    home = scope.regions[0] if scope is not op and not (keep or unique or of_ops or located) else None
     if home and isinstance(home.printed_names, Names) and home.printed_names.is_current(generic):
         return home.printed_names
     with deep_recursion():
-        names = Names(scope, generic=generic, keep=keep)
+        names = Names(scope, generic, keep, unique, of_ops, located)
         if names.ungrouped:
-            names = Names(scope, generic=generic, keep=keep, ungrouped=names.ungrouped)
+            names = Names(scope, generic, keep, unique, of_ops, located, names.ungrouped)
     if home:
         home.printed_names = names
     return names
@@ -39,11 +43,19 @@ class Names:
     """The names of everything in `root`, with their sigils.
 
     A region's values are numbered before those of the regions inside it. Each of those starts from the
-    same count, except in generic form, where no number is used twice.
+    same count, except in generic form or with `unique`, where no number is used twice. With `of_ops`, an op without
+    results takes a number too. With `located`, a value is called by the first name in its location.
     """
 
     def __init__(
-        self, root: Operation, *, generic: bool = False, keep: bool = False, ungrouped: Iterable[Operation] = ()
+        self,
+        root: Operation,
+        generic: bool = False,
+        keep: bool = False,
+        unique: bool = False,
+        of_ops: bool = False,
+        located: bool = False,
+        ungrouped: Iterable[Operation] = (),
     ) -> None:
         self.values: dict[Value, str] = defaultdict(lambda: "<<UNKNOWN SSA VALUE>>")
         self.blocks: dict[Block, str] = {}
@@ -54,6 +66,10 @@ class Names:
         self._edits = EDITS.count
         self._generic = generic
         self._keep = keep
+        self._unique = unique or generic
+        self._of_ops = of_ops
+        self._located = located
+        self._op_numbers: dict[Operation, str] = {}
         self._number = self._argument = self._conflict = 0
         self._used: dict[str, None] = {}
         """The names in scope, innermost last."""
@@ -61,7 +77,13 @@ class Names:
             self._start_past_given_numbers(root)
         if root.results:
             self._results(root)
+        elif of_ops and self._unique:
+            self._op_numbers[root] = self._name(None)
         self._inside(root)
+
+    def number_of(self, op: Operation) -> str:
+        """That of an op without results."""
+        return self._op_numbers.get(op, "<<UNKNOWN OPERATION>>")
 
     def is_current(self, generic: bool) -> bool:
         return self._edits == EDITS.count and self._generic == generic
@@ -116,14 +138,14 @@ class Names:
         return self._number, self._argument, self._conflict, len(self._used)
 
     def _leave(self, state: tuple[int, int, int, int]) -> None:
-        if not self._generic:
+        if not self._unique:
             self._number, self._argument, self._conflict = state[:3]
         while len(self._used) > state[3]:
             self._used.popitem()
 
     def _region(self, region: Region, is_carried: bool) -> list[Operation]:
         """Name what is directly in the region, and return the ops that have more inside."""
-        values, plain = self.values, not self._keep
+        values, plain = self.values, not (self._keep or self._located)
         holders: list[Operation] = []
         if plain and len(region.blocks) == 1:
             self.blocks[region.blocks[0]] = "^bb0"
@@ -132,12 +154,14 @@ class Names:
         for position, block in enumerate(region.blocks):
             hinted = self._argument_hints(block) if position == 0 and block.arguments else ()
             for argument in block.arguments:
-                if argument.index < len(hinted) and hinted[argument.index] and (plain or not argument.name):
-                    values[argument] = self._name(hinted[argument.index])
+                if argument.index < len(hinted) and hinted[argument.index] and not (self._keep and argument.name):
+                    values[argument] = self._name(self._located_name(argument) or hinted[argument.index])
                 elif position == 0:
                     self._entry_argument(argument, is_carried)
                 else:
-                    values[argument] = self._name(argument.name if self._keep else None)
+                    values[argument] = self._name(
+                        self._located_name(argument) or (argument.name if self._keep else None)
+                    )
             op = block.first
             while op is not None:
                 results = op.results
@@ -149,10 +173,15 @@ class Names:
                     else:
                         values[results[0]] = f"%{self._number}"
                         self._number += 1
+                elif self._of_ops:
+                    self._op_numbers[op] = self._name(None)
                 if op.regions or op.bindings:
                     holders.append(op)
                 op = op.next
         return holders
+
+    def _located_name(self, argument: Argument) -> str | None:
+        return _name_in(argument.origin) if self._located and isinstance(argument.origin, Location) else None
 
     def _argument_hints(self, block: Block) -> Sequence[str | None]:
         op = block.parent_op
@@ -172,12 +201,12 @@ class Names:
             self.blocks[block] = f"^bb{number}"
             number += 1
 
-    def _entry_argument(self, argument: Value, is_carried: bool) -> None:
+    def _entry_argument(self, argument: Argument, is_carried: bool) -> None:
         name = argument.name
         if not name or not (self._keep or (is_carried and not _is_default(name))):
             name = f"arg{self._argument}"
             self._argument += 1
-        self.values[argument] = self._name(name)
+        self.values[argument] = self._name(self._located_name(argument) or name)
 
     def _results(self, op: Operation) -> None:
         definition, results = op.definition, op.results
@@ -188,6 +217,8 @@ class Names:
                 hints = ["" if hint and hint.isdigit() else hint for hint in hints]
         if definition.name_hints and not self._generic and not (self._keep and hints[0]):
             hints = definition.name_hints(op)
+        if self._located and (located := _name_in(op.location)):
+            hints = [located, *[None if hint is None else located for hint in hints[1:]]]
         if len(results) == 1:
             self.values[results[0]] = self._name(hints[0] if hints else None)
             return
@@ -215,6 +246,13 @@ class Names:
             self._conflict += 1
         used[name] = None
         return "%" + name
+
+
+def _name_in(location: Location) -> str | None:
+    for part in location.walk(MAY_HAVE_ALIAS):
+        if isinstance(part, NameLocation):
+            return part.name
+    return None
 
 
 def _keeps_names(op: Operation) -> bool:

@@ -75,12 +75,19 @@ class Printer:
         self.write = self.out.append
         self.indent = ""
         self._valid = valid
-        self._debug_info = options.debug_info
+        self._has_plain_ends = not (options.debug_info or options.value_users)
         self._line_ends: dict[Location, str] = {}
         self._generic = options.generic or not valid
         self._default_dialect = "builtin"
         self._templates: dict[str, dict[Hashable, PrintTemplate | None]] = {}
-        self._names = names_around(root, generic=self._generic, keep=options.keep_names)
+        self._names = names_around(
+            root,
+            generic=self._generic,
+            keep=options.keep_names,
+            unique=options.unique_ids,
+            of_ops=options.value_users,
+            located=options.names_from_locations,
+        )
 
     # For the printers of irregular ops
 
@@ -109,7 +116,7 @@ class Printer:
         """`%arg0: i32 {attributes} loc(...)`."""
         text = f"{self.value(argument)}: {self.spell(argument.type)}"
         text += f" {self.spell(attributes)}" if attributes else ""
-        return f"{text} {argument.location.spell(self.spell)}" if self.options.debug_info else text
+        return f"{text} {self.spell.in_full(argument.location)}" if self.options.debug_info else text
 
     def attributes(self, op: Operation, leave_out: Collection[str] = (), *, keyword: bool = False) -> str:
         """` {...}` or ` attributes {...}`, without default properties and those in `leave_out`."""
@@ -137,6 +144,9 @@ class Printer:
     ) -> None:
         """Write `{...}`. The flags say whether to show the entry block's label and its terminator."""
         assert region.op is not None
+        if self.options.skip_regions:
+            self.write("{...}")
+            return
         outer = self.indent, self._default_dialect
         self._default_dialect = "" if empty_block else region.op.definition.default_dialect
         self.write("{\n")
@@ -147,6 +157,8 @@ class Printer:
             last = block.last
             hidden = not (position or terminator) and last is not None and last.definition.is_terminator
             self.indent += "  "
+            if self.options.value_users:
+                self._argument_users(block)
             self.ops(block.first, last if hidden else None)
             self.indent = outer[0]
         self._default_dialect = outer[1]
@@ -162,6 +174,11 @@ class Printer:
         else:
             comment = f"  // pred: {sources[0]}" if sources else "  // no predecessors" * (not block.is_entry)
         self.write(f"{self.indent}{self.label(block)}{arguments}:{comment}\n")
+
+    def _argument_users(self, block: Block) -> None:
+        from pyopt.syntax.printer.annotations import argument_comment
+
+        self.out.extend([self.indent + argument_comment(argument, self._names) for argument in block.arguments])
 
     def ops(self, op: Operation | None, stop: Operation | None) -> None:
         """Write a run of ops, each on its own line."""
@@ -194,11 +211,21 @@ class Printer:
             op = op.next
 
     def _line_end(self, op: Operation) -> str:
-        if not self._debug_info:
+        if self._has_plain_ends:
             return "\n"
-        location = op.location
+        end = self._located_end(op.location) if self.options.debug_info else "\n"
+        if not self.options.value_users:
+            return end
+        from pyopt.syntax.printer.annotations import op_comment
+
+        return f"{end[:-1]}{op_comment(op, self._names)}\n"
+
+    def _located_end(self, location: Location) -> str:
         if location not in self._line_ends:
-            self._line_ends[location] = f" loc({location.spell_nested(self.spell)})\n"
+            is_pretty, p = self.options.pretty_debug_info, self.spell
+            self._line_ends[location] = (
+                f" {p.in_full(location)}\n" if is_pretty else f" loc({location.spell_nested(p)})\n"
+            )
         return self._line_ends[location]
 
     def _template(self, op: Operation) -> PrintTemplate | None:
@@ -239,7 +266,7 @@ class Printer:
             names += map(self.label, op.successors)
         for binding in op.bindings:
             shown = self.options.debug_info and not isinstance(binding.origin, tuple)
-            names += (self.value(binding), f" {binding.location.spell(self.spell)}" if shown else "")
+            names += (self.value(binding), f" {self.spell.in_full(binding.location)}" if shown else "")
         for stretch in template.stretches:
             if stretch.order:
                 stretch.parts[1::2] = [names[index] for index in stretch.order]
