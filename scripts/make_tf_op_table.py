@@ -39,6 +39,7 @@ class Declared(NamedTuple):
     traits: set[str]
     properties: list[str]
     names_functions: bool
+    layout: list[str]
 
 
 class Sample(NamedTuple):
@@ -75,8 +76,17 @@ def dialect():
         name = re.search(r'StringLiteral\("tf\.(\w+)"\)', part)[1]
         traits = set(re.findall(r"\w+", re.search(r"public ::mlir::Op<.*", part)[0]))
         kinds = dict(re.findall(r"using (\w+)Ty = (.*);", part))
-        found[name] = Declared(traits, sorted(kinds), any("SymbolRefAttr" in kind for kind in kinds.values()))
+        names_functions = any("SymbolRefAttr" in kind for kind in kinds.values())
+        layout = [marked(field, kinds[field], part) for field in sorted(kinds)]
+        found[name] = Declared(traits, sorted(kinds), names_functions, layout)
     return found
+
+
+def marked(name, kind, header):
+    """A property's name, with how bytecode stores it. The getter of one that may be absent allows for that."""
+    if sizes := re.fullmatch(r"std::array<int32_t, (\d+)>", kind):
+        return f"{name}={sizes[1]}"
+    return f"{name}?" if re.search(rf"_or_null<[^;]*>\(getProperties\(\)\.{name}\)", header) else name
 
 
 def sample(op, declared, list_length):
@@ -222,7 +232,7 @@ def main():
     print(f"# Made by scripts/make_tf_op_table.py from TensorFlow {tf.__version__}. op_table.py explains the rows.")
     for name in sorted(ops.keys() | declared.keys()):
         words = effects.get(name) or stated(name, ops.get(name), declared.get(name))
-        print(name, *words, *(["|", *declared[name].properties] if name in declared else []))
+        print(name, *words, *(["|", *declared[name].layout] if name in declared else []))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """What each op of TensorFlow's registry does. `scripts/make_tf_op_table.py` writes the rows of `op_table.txt`.
 
 A row is the op's name, one of the first four words below, and any of the others. If the `tf` dialect declares the op,
-`|` and the names of its inherent attributes follow. Only the rows that are asked for are taken apart.
+`|` and its inherent attributes follow, as `pyopt.bytecode.layouts` writes them.
+Only the rows that are asked for are taken apart.
 
 | Word | Meaning |
 |---|---|
@@ -33,6 +34,7 @@ class Row(NamedTuple):
     is_kept: bool = False
     properties: tuple[str, ...] | None = None
     """None if the dialect does not declare the op."""
+    layout: str | None = None
 
 
 @cache
@@ -62,5 +64,6 @@ def row_of(op_name: str) -> Row | None:
         is_apart="apart" in words,
         makes=dict(pairs).get("makes"),
         is_kept="kept" in words,
-        properties=tuple(properties.split()) if bar else None,
+        properties=tuple([word.partition("=")[0].rstrip("?") for word in properties.split()]) if bar else None,
+        layout=properties if bar else None,
     )
