@@ -26,25 +26,25 @@ from pyopt.syntax.reader.files import read_attribute
 
 Kind = TypeVar("Kind", bound=Interned)
 AS_TEXT: Final = "have the tool that wrote the file write text in generic form (--mlir-print-op-generic)"
-_ENCODED_DIALECTS: Final = ("chlo", "quant", "sdy", "stablehlo", "vhlo")
+_ENCODED_DIALECTS: Final = ("chlo", "quant", "sdy", "stablehlo", "tf", "vhlo")
 
 
 class Encodings:
     """What a dialect's module in `pyopt.dialects._encodings` has under the name `ENCODINGS`.
 
-    `attributes` and `types` give a decoder for each code, which is the first number of an entry. `layouts` are those
-    of the properties of ops that pyopt does not define: see `pyopt.bytecode.layouts`.
+    `attributes` and `types` give a decoder for each code, which is the first number of an entry. `layout_of` gives
+    that of the properties of an op that pyopt does not define: see `pyopt.bytecode.layouts`.
     """
 
     def __init__(
         self,
         attributes: dict[int, Callable[[Entry], Attribute]],
         types: dict[int, Callable[[Entry], Type]],
-        layouts: dict[str, str] | None = None,
+        layout_of: Callable[[str], str | None] | None = None,
     ) -> None:
         self.attributes = attributes
         self.types = types
-        self.layouts = layouts or {}
+        self.layout_of = layout_of
 
 
 @cache

@@ -45,6 +45,7 @@ _ADDED: Final = {
     "stablehlo.dot_general": "algorithm",
     "stablehlo.recv": "source_target_pairs",
     "stablehlo.send": "source_target_pairs",
+    "tf_device.cluster_func": "arg_attrs res_attrs",
     "vector.contract": "fastmath",
     "vector.multi_reduction": "fastmath",
 }
@@ -70,6 +71,12 @@ _UNRECORDED: Final = {
     "shape.const_witness": "passing",
     "shape.cstr_require": "msg",
     "shape.function_library": "mapping sym_name sym_visibility?",
+    "tf_device.receive": "key src_host",
+    "tf_device.remote_run": "callee host",
+    "tf_device.send": "dst_host key",
+    "tf_saved_model.asset": "filename sym_name sym_visibility?",
+    "tf_saved_model.global_tensor": "is_mutable? sym_name sym_visibility? type value?",
+    "tf_saved_model.session_initializer": "initializers",
     "util.initializer": "arg_attrs? function_type res_attrs? sym_name? sym_visibility?",
     "vector.compressstore vector.expandload vector.gather vector.scatter": "alignment?",
     "vector.maskedload vector.maskedstore": "alignment?",
@@ -91,6 +98,7 @@ _UNRECORDED: Final = {
     "vector.transpose": "permutation",
 }
 """Ops that often come with those that pyopt defines, and the few whose records do not give their layouts."""
+_LISTED: Final = {name: layout for names, layout in _UNRECORDED.items() for name in names.split()}
 
 
 class Field(NamedTuple):
@@ -125,10 +133,9 @@ def _recorded_fields(definition: OpDef) -> list[Field]:
 def _known_fields(definition: OpDef) -> list[Field] | None:
     name = definition.name
     encodings = encodings_of(name.partition(".")[0])
-    for table in (encodings.layouts if encodings else {}, _UNRECORDED):
-        for names, text in table.items():
-            if name in names and name in names.split():
-                return [_field(word) for word in text.split()]
+    stated = encodings.layout_of(name) if encodings and encodings.layout_of else _LISTED.get(name)
+    if stated is not None:
+        return [_field(word) for word in stated.split()]
     return _recorded_fields(definition) if definition.defined else None
 
 

@@ -18,7 +18,7 @@ class UseOrder(NamedTuple):
     value: Value
     numbers: list[int]
     is_pairs: bool
-    """Whether `numbers` are pairs of a use and its place, for only those uses that move."""
+    """Whether `numbers` are pairs of a place and the use that goes there, for those that move."""
     offset: int
 
 
@@ -40,7 +40,7 @@ def apply_order(order: UseOrder) -> None:
     if len(users) < 2:
         return
     if order.is_pairs:
-        moved = dict(zip(places[::2], places[1::2], strict=False))
+        moved = dict(zip(places[1::2], places[::2], strict=False))
         places = [] if len(places) % 2 else [moved.pop(use, use) for use in range(len(users))] + list(moved)
     if sorted(places) != list(range(len(users))):
         raise Unreadable("the order of a value's uses does not fit them", order.offset)

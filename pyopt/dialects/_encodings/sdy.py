@@ -140,8 +140,10 @@ ENCODINGS = Encodings(
         "sdy.named_computation": "in_shardings? name out_shardings?",
         "sdy.propagation_barrier": "allowed_direction",
         "sdy.reduce_scatter": "out_sharding reduce_scatter_axes",
-        "sdy.replicated_to_unreduced sdy.sharded_to_unreduced": "axes out_sharding",
-        "sdy.reshard sdy.sharding_constraint": "sharding",
+        "sdy.replicated_to_unreduced": "axes out_sharding",
+        "sdy.reshard": "sharding",
+        "sdy.sharded_to_unreduced": "axes out_sharding",
+        "sdy.sharding_constraint": "sharding",
         "sdy.sharding_group": "group_id",
-    },
+    }.get,
 )

@@ -106,5 +106,5 @@ ENCODINGS = Encodings(
         42: stablehlo.FUTURE,
         **{code: builtin.always(type_) for code, type_ in _PLAIN_TYPES.items()},
     },
-    LAYOUTS,
+    LAYOUTS.get,
 )
