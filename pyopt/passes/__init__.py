@@ -22,6 +22,11 @@ if TYPE_CHECKING:
     from pyopt.passes.stablehlo.canonicalize_dynamism import CanonicalizeDynamism
     from pyopt.passes.stablehlo.check_shape_assertions import CheckShapeAssertions
     from pyopt.passes.stablehlo.composite_to_call import LegalizeCompositeToCall
+    from pyopt.passes.stablehlo.optimize import (
+        AggressiveFolder,
+        AggressiveSimplification,
+        TargetIndependentOptimization,
+    )
     from pyopt.passes.stablehlo.refine_arguments import RefineArguments
     from pyopt.passes.stablehlo.refine_shapes import RefineShapes
     from pyopt.passes.tf.break_up_islands import BreakUpIslands
@@ -41,6 +46,8 @@ if TYPE_CHECKING:
 __all__ = [
     "CSE",
     "SCCP",
+    "AggressiveFolder",
+    "AggressiveSimplification",
     "BreakUpIslands",
     "Canonicalize",
     "CanonicalizeDynamism",
@@ -74,6 +81,7 @@ __all__ = [
     "TPUIslandCoarsening",
     "TPUIslandInlining",
     "TPUIslandOutlining",
+    "TargetIndependentOptimization",
 ]
 
 

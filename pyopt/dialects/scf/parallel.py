@@ -107,6 +107,7 @@ REDUCE = scf.define(
     parents=["scf.parallel"],
     syntax="(`(` $values^ `:` type($values) `)`)? $reductions attr-dict",
 )
+REDUCE.fits_syntax = lambda op: bool(op.regions) or not op.attributes  # They would be read as a region.
 
 
 @REDUCE.verify_regions

@@ -77,7 +77,7 @@ module {
     linalg.square ins(%arg1 : memref<?xf32>) outs(%arg1 : memref<?xf32>)
     linalg.tanh ins(%arg1 : memref<?xf32>) outs(%arg1 : memref<?xf32>)
     linalg.erf ins(%arg1 : memref<?xf32>) outs(%arg1 : memref<?xf32>)
-    linalg.add ins(%arg1, %arg1 : memref<?xf32>, memref<?xf32>) outs(%arg1 : memref<?xf32>)
+    linalg.add {t.functions = [#linalg.unary_fn<exp>, #linalg.binary_fn<add>, #linalg.ternary_fn<select>]} ins(%arg1, %arg1 : memref<?xf32>, memref<?xf32>) outs(%arg1 : memref<?xf32>)
     linalg.sub ins(%arg1, %arg1 : memref<?xf32>, memref<?xf32>) outs(%arg1 : memref<?xf32>)
     linalg.mul ins(%arg1, %arg1 : memref<?xf32>, memref<?xf32>) outs(%arg1 : memref<?xf32>)
     linalg.div ins(%arg1, %arg1 : memref<?xf32>, memref<?xf32>) outs(%arg1 : memref<?xf32>)

@@ -33,3 +33,15 @@ func.func @loops(%n: index, %i: i8, %x: f32) {
 // CHECK-NEXT:    }
 // CHECK-NEXT:    return
 // CHECK-NEXT:  }
+
+// -----
+
+// In custom form, the attributes of a `reduce` that has no region would be read as one.
+func.func @bare_reduce(%n: index) {
+  scf.parallel (%i) = (%n) to (%n) step (%n) {
+    "scf.reduce"() {t.note} : () -> ()
+  }
+  return
+}
+// CHECK-LABEL: func.func @bare_reduce
+// CHECK:         "scf.reduce"() {t.note} : () -> ()

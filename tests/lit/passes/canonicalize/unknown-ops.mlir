@@ -39,20 +39,20 @@ func.func @boundaries() {
 
 // -----
 
-func.func @described_as_pure(%x: tensor<2xf32>) -> tensor<2xf32> {
+func.func @known_to_be_pure(%x: tensor<2xf32>) -> tensor<2xf32> {
   %a = stablehlo.negate %x : tensor<2xf32>
   %b = stablehlo.negate   %x : tensor<2xf32>
   %unused = math.exp %x : tensor<2xf32>
   %constant = "tf.Const"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>
-  %c = stablehlo.custom_call @log(%a) : (tensor<2xf32>) -> tensor<2xf32>
+  %c = acme.custom_call @log(%a) : (tensor<2xf32>) -> tensor<2xf32>
   %sum = stablehlo.add %a, %b : tensor<2xf32>
   return %sum : tensor<2xf32>
 }
-// CHECK-LABEL: func.func @described_as_pure(%arg0: tensor<2xf32>) -> tensor<2xf32> {
+// CHECK-LABEL: func.func @known_to_be_pure(%arg0: tensor<2xf32>) -> tensor<2xf32> {
 // CHECK-NEXT:    %0 = stablehlo.negate %arg0 : tensor<2xf32>
-// CHECK-NEXT:    %1 = stablehlo.custom_call @log(%0) : (tensor<2xf32>) -> tensor<2xf32>
-// CHECK-NEXT:    %2 = stablehlo.add %0, %0 : tensor<2xf32>
-// CHECK-NEXT:    return %2 : tensor<2xf32>
+// CHECK-NEXT:    %c = acme.custom_call @log(%0) : (tensor<2xf32>) -> tensor<2xf32>
+// CHECK-NEXT:    %1 = stablehlo.add %0, %0 : tensor<2xf32>
+// CHECK-NEXT:    return %1 : tensor<2xf32>
 // CHECK-NEXT:  }
 
 // -----
