@@ -12,7 +12,6 @@ import tempfile
 import time
 from pathlib import Path
 
-import ml_dtypes  # noqa: F401
 import numpy as np
 
 ROUNDS = 3

@@ -11,7 +11,6 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
-import ml_dtypes
 import numpy as np
 
 from pyopt.ir.floats import FORMATS
@@ -24,10 +23,17 @@ from pyopt.running.state import current, reserve
 Array: TypeAlias = "np.ndarray[Any, Any]"
 Dtype: TypeAlias = "np.dtype[Any]"
 
-_FLOATS = {"f16": "float16", "f32": "float32", "f64": "float64", "bf16": "bfloat16"}
+_FLOATS = {"f16": "float16", "f32": "float32", "f64": "float64"}
 _COMPLEX = {F32: np.complex64, F64: np.complex128}
 _OBJECT = np.dtype(object)
 _WHOLE_WIDTHS = (1, 2, 4, 8, 16, 32, 64)
+
+
+def _narrow_dtype(name: str) -> Dtype:
+    """Importing `ml_dtypes` takes longer than most runs do, so it waits for a type that NumPy lacks."""
+    import ml_dtypes
+
+    return np.dtype(getattr(ml_dtypes, name, object))
 
 
 @cache
@@ -35,12 +41,13 @@ def dtype_of(element: Type) -> Dtype:
     if isinstance(element, IntegerType | IndexType):
         prefix = "u" * (getattr(element, "signedness", "") == "u")
         if element.width in (1, 2, 4):
-            return np.dtype(bool if element.width == 1 else getattr(ml_dtypes, f"{prefix}int{element.width}"))
+            return np.dtype(bool) if element.width == 1 else _narrow_dtype(f"{prefix}int{element.width}")
         size = next((size for size in (8, 16, 32, 64) if size >= element.width), None)
         return np.dtype(f"{prefix}int{size}") if size else _OBJECT
     if isinstance(element, FloatType):
-        name = _FLOATS.get(element.name) or f"float{element.name[1]}_{element.name[2:].lower()}"
-        return np.dtype(getattr(ml_dtypes, name, name if element.name in _FLOATS else object))
+        if (name := element.name) in _FLOATS:
+            return np.dtype(_FLOATS[name])
+        return _narrow_dtype("bfloat16" if name == "bf16" else f"float{name[1]}_{name[2:].lower()}")
     if isinstance(element, ComplexType) and element.element in _COMPLEX:
         return np.dtype(_COMPLEX[element.element])
     raise Unsupported(f"pyopt does not compute with elements of type '{element}'")
@@ -54,7 +61,7 @@ def element_of(dtype: Dtype) -> Type:
     if "int" in dtype.name:
         prefix, _, width = dtype.name.partition("int")
         return IntegerType(int(width), "u" if prefix else "")
-    for element in map(FloatType, FORMATS):
+    for element in map(FloatType, [*_FLOATS, *FORMATS]):
         if dtype_of(element) == dtype != _OBJECT:
             return element
     raise Unsupported(f"MLIR has no counterpart of NumPy's {dtype}")

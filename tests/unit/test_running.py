@@ -213,6 +213,14 @@ print([str(value.constant) for value in module.body.first.body.last.operands], '
     assert shown == "['false', 'dense<1.000000e+00> : tensor<999x999xf32>'] False\n"
 
 
+def test_a_run_on_numpy_s_own_types_does_not_import_ml_dtypes():
+    script = f"""import sys, pyopt, pyopt.running.arrays as arrays
+(sums,) = pyopt.run(pyopt.parse_file({str(EXAMPLES / "running.mlir")!r}), 1, 2)
+print(sums, arrays.element_of(sums.dtype), 'ml_dtypes' in sys.modules)"""
+    shown = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True).stdout
+    assert shown == "[6. 6.] f32 False\n"
+
+
 def test_a_long_result_must_go_to_a_file():
     text = """func.func @main() -> tensor<5000000xi8> { %x = stablehlo.iota dim = 0 : tensor<5000000xi8>
       return %x : tensor<5000000xi8> }"""
