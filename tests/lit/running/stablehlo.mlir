@@ -368,3 +368,11 @@ func.func @index_select() {
   check.expect_almost_eq_const %0, dense<[[4.0, 1.0], [0.0, 0.0]]> : tensor<2x2xf32>
   return
 }
+
+func.func @reduce_over_no_dimension() {
+  %x = stablehlo.constant dense<[1, 7]> : tensor<2xi32>
+  %five = stablehlo.constant dense<5> : tensor<i32>
+  %r = stablehlo.reduce(%x init: %five) applies stablehlo.maximum across dimensions = [] : (tensor<2xi32>, tensor<i32>) -> tensor<2xi32>
+  check.expect_eq_const %r, dense<[1, 7]> : tensor<2xi32>
+  return
+}

@@ -26,6 +26,9 @@ hlo.MAP.evaluate(lambda inputs, computation: computation.on_arrays(*inputs))
 
 @hlo.REDUCE.evaluate
 def reduce(inputs: Sequence[Array], init_values: Sequence[Array], dimensions: Ints, body: Body) -> list[Array]:
+    """How often the initial values count is left open. Over no dimension they do not, as in XLA."""
+    if not dimensions:
+        return as_taken_by(body, inputs)
     return reductions.reduce(body, as_taken_by(body, inputs), dimensions, as_taken_by(body, init_values))
 
 
