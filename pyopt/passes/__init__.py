@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pyopt.passes.dataflow.reconcile_casts import ReconcileUnrealizedCasts
     from pyopt.passes.dataflow.sccp import SCCP
     from pyopt.passes.dataflow.scf_to_cf import ConvertSCFToCF
+    from pyopt.passes.inspection.extract import Extract
     from pyopt.passes.iree.deduplicate_executables import DeduplicateExecutables
     from pyopt.passes.iree.outline_dispatch_regions import OutlineDispatchRegions
     from pyopt.passes.iree.prune_executables import PruneExecutables
@@ -56,6 +57,7 @@ __all__ = [
     "DeduplicateExecutables",
     "DuplicateFunctionElimination",
     "ExecutorToFunctional",
+    "Extract",
     "FunctionalToExecutor",
     "GraphPruning",
     "GuaranteeAllFuncsOneUse",

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 BUNDLED: dict[str, str] = {
     flag: f"pyopt.passes.{group}.{home}"
-    for group in ("core", "dataflow", "iree", "stablehlo", "tf")
+    for group in ("core", "dataflow", "inspection", "iree", "stablehlo", "tf")
     for flag, home in import_module(f"pyopt.passes.{group}").PASSES.items()
 }
 """Each flag's module and class. Each folder of `pyopt.passes` lists its own, as `"flag": "module.Class"`."""

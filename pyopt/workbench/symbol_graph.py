@@ -5,15 +5,9 @@ from __future__ import annotations
 from collections import Counter
 
 from pyopt.ir.operations import Operation
-from pyopt.ir.strings import to_bytes
 from pyopt.ir.symbols import SymbolTables, symbol_name, visibility
+from pyopt.passes.inspection.dot import escaped
 from pyopt.rewriting.references import possible_targets
-
-
-def _escaped(text: str) -> str:
-    """So that Graphviz shows the text as it is: it gives meaning to backslashes, quotes and entities."""
-    shown = "".join([c if c.isprintable() else "".join(f"\\{b:02X}" for b in to_bytes(c)) for c in text])
-    return shown.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
 
 
 def symbol_graph(root: Operation) -> str:
@@ -36,7 +30,7 @@ def symbol_graph(root: Operation) -> str:
     lines = ["digraph symbols {", "  rankdir=LR;", '  node [shape=box, fontname="monospace"];']
     for op, number in numbers.items():
         style = ", style=bold" if visibility(op) == "public" else ""
-        lines.append(f'  n{number} [label="{_escaped(paths[op])}\\n{_escaped(op.name)}"{style}];')
+        lines.append(f'  n{number} [label="{escaped(paths[op])}\\n{escaped(op.name)}"{style}];')
     for (user, target), count in arrows.items():
         lines.append(f"  n{numbers[user]} -> n{numbers[target]}{f' [label={count}]' if count > 1 else ''};")
     return "\n".join([*lines, "}", ""])

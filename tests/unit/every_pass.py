@@ -18,6 +18,7 @@ from pyopt.workbench.pass_checks import PassChecker
 
 REFINING = ["stablehlo-refine-arguments", "stablehlo-refine-shapes"]
 WRAP, UNWRAP = "tf-functional-to-executor-conversion", "tf-executor-to-functional-conversion"
+SHOWING = ["extract", "print-costs", "print-op-stats", "view-op-graph"]
 LAST = "symbol-privatize"
 """After it, `symbol-dce` would erase everything."""
 
@@ -39,7 +40,7 @@ def check(seed):
     checker = PassChecker(
         lambda warning: warning.message.startswith("@main") and print(warning), first_seed=6 * seed, runs=4
     )
-    names = sorted(set(pass_names()) - {*REFINING, WRAP, UNWRAP, LAST, "print-op-stats"})
+    names = sorted(set(pass_names()) - {*REFINING, WRAP, UNWRAP, LAST, *SHOWING})
     chosen.shuffle(names)
     on_graphs = [name for name in names if name.startswith("tf-executor-")]
     refining = [name for name in REFINING if seed % 4 == 0 and find_pass(name)]

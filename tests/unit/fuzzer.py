@@ -20,7 +20,7 @@ from pyopt.syntax.printer.op_printer import render
 from pyopt.syntax.reader.files import parse
 
 TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|[%@^#!]?[\w$.]+|->|\s+|.', re.DOTALL)
-PASSES = [name for name in BUNDLED if name != "print-op-stats"]
+PASSES = [name for name in BUNDLED if name not in ("print-op-stats", "print-costs", "view-op-graph")]
 ODDITIES = [
     *'(){}[]<>,:=-?*"\\\n\0é',
     *["0", "-1", "255", "0x", "99999999999999999999", "1.0e999", "true", "unit", "index", "i0", "i1", "f32", "none"],
