@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from pyopt.definitions.constraints import AnyOf, Constraint, Exactly, Kind, Shaped, Variadic
 from pyopt.definitions.properties import BOOL_ATTR, I64_ATTR, Property
@@ -55,6 +56,7 @@ def tensors(*elements: Constraint, rank: int | None = None, static: bool = False
 
 
 def _tuples_of(*members: Constraint) -> Constraint:
+    @lru_cache(maxsize=64)  # Each `get_tuple_element` of a wide tuple asks again.
     def accepts(type_: Type) -> bool:
         return isinstance(type_, TupleType) and all(accepts(e) or member.accepts(e) for e in type_.elements)
 

@@ -11,6 +11,7 @@ from pyopt.passes.stablehlo.conventions import call_target, erase_dead_ops
 from pyopt.passes.stablehlo.dynamic_calls import make_static
 from pyopt.passes.stablehlo.shape_operands import drop_shape_operands
 from pyopt.pipeline.passes import Pass
+from pyopt.rewriting.replacer import WIDE, Replacer
 from pyopt.rewriting.rewriter import Rewriter
 
 
@@ -21,19 +22,21 @@ class CanonicalizeDynamism(Pass):
     name = "stablehlo-canonicalize-dynamism"
 
     def run(self, root: Operation) -> bool:
-        symbols = SymbolTables()
-        count = sum([_make_static(op, symbols) for op in list(root.walk()) if op.carried is None])
+        symbols, replacer = SymbolTables(), Replacer(Rewriter())
+        count = sum([_make_static(op, symbols, replacer) for op in list(root.walk()) if op.carried is None])
+        replacer.finish()
         self.count("ops made static", count)
         return erase_dead_ops(root) or count > 0
 
 
-def _make_static(op: Operation, symbols: SymbolTables) -> bool:
+def _make_static(op: Operation, symbols: SymbolTables, replacer: Replacer) -> bool:
+    if len(op.operands) > WIDE:
+        replacer.finish()
     if call_target(op) is not None:
         is_smaller = drop_shape_operands(op)
         return make_static(op, symbols) is not None or is_smaller
     if op.definition not in STATIC_FORMS:
         return False
-    rewriter = Rewriter.before(op)
-    if (results := STATIC_FORMS[op.definition](op, rewriter)) is not None:
-        rewriter.replace(op, results)
+    if (results := STATIC_FORMS[op.definition](op, Rewriter.before(op))) is not None:
+        replacer.replace(op, results)
     return results is not None

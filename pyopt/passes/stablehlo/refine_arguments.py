@@ -16,6 +16,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.types import I64, FunctionType, TensorType, Type
 from pyopt.ir.values import Value
 from pyopt.passes.stablehlo.conventions import OPERAND_WRAPPER, entry_function
+from pyopt.passes.stablehlo.deferred_uses import DeferredUses
 from pyopt.passes.stablehlo.shape_operands import SHAPE_OPERANDS
 from pyopt.pipeline.passes import Pass, option
 from pyopt.rewriting.rewriter import Rewriter
@@ -40,10 +41,11 @@ class RefineArguments(Pass):
         for index, (before, after) in enumerate(zip(old, new, strict=True)):
             if problem := _problem(before, after):
                 raise PassError(f"invalid refinement for argument {index}, {problem} in {before} -> {after}", entry)
-        rewriter = Rewriter(entry.body, entry.body.first, entry)
+        rewriter, uses = Rewriter(entry.body, entry.body.first, entry), DeferredUses()
         for argument, type_ in zip(entry.body.arguments, new, strict=True):
             if isinstance(type_, TensorType) and type_ is not argument.type:
-                _wrap(argument, type_, rewriter)
+                _wrap(argument, type_, rewriter, uses)
+        uses.settle_all_in(entry)
         entry["function_type"] = FunctionType(new, entry["function_type"].results)
         return new != old
 
@@ -88,7 +90,7 @@ def _problem(old: Type, new: Type) -> str | None:
     return None if extents_agree(old, new) else "refinement dimension sizes must be within the bounds"
 
 
-def _wrap(argument: Value, type_: TensorType, rewriter: Rewriter) -> None:
+def _wrap(argument: Value, type_: TensorType, rewriter: Rewriter, uses: DeferredUses) -> None:
     """The argument's users get a value of the old type, so the function stays valid."""
     users, sizes = argument.users, [DYNAMIC if size is None else size for size in type_.shape or ()]
     shape = rewriter.create(CONSTANT, value=DenseElementsAttr.of(TensorType((len(sizes),), I64), sizes))
@@ -99,5 +101,5 @@ def _wrap(argument: Value, type_: TensorType, rewriter: Rewriter) -> None:
         attributes={SHAPE_OPERANDS: DenseElementsAttr.of(TensorType((1,), I64), [1])},
         result_types=[argument.type],
     )
-    rewriter.replace_uses_in(users, argument, wrapper.result)
+    uses.replace(users, argument, wrapper.result)
     argument.type = type_

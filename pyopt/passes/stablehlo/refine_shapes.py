@@ -23,6 +23,7 @@ from pyopt.ir.verifier import verify
 from pyopt.passes.stablehlo import inferred_types
 from pyopt.passes.stablehlo.check_shape_assertions import broken_assertion
 from pyopt.passes.stablehlo.conventions import OPERAND_WRAPPER, call_target, entry_function, erase_dead_ops
+from pyopt.passes.stablehlo.deferred_uses import DeferredUses
 from pyopt.passes.stablehlo.dynamic_calls import make_static
 from pyopt.passes.stablehlo.specializations import Context, Specialization, Specializations, drop_arguments
 from pyopt.pipeline.passes import Pass
@@ -92,6 +93,7 @@ class _Refiner:
     def __init__(self, module: Operation) -> None:
         self.copies = Specializations(module)
         self.symbols = SymbolTables()
+        self.uses = DeferredUses()
         self.pure_calls: set[Operation] = set()
         self.broken: PassError | None = None
         """The first shape assertion that fails. It explains any error that follows."""
@@ -117,6 +119,7 @@ class _Refiner:
         if context is not None:
             self.bind_arguments(function, context)
         yield from self.block(body)
+        self.uses.settle_all_in(function)
         self.changed |= erase_dead_ops(function)
         is_returning = body.terminator.definition is RETURN
         results = body.terminator.operand_types if is_returning else function["function_type"].results
@@ -124,10 +127,11 @@ class _Refiner:
         target.is_pure = all(op in self.pure_calls or own_effects(op) == [] for op in function.regions[0].walk())
 
     def bind_arguments(self, function: Operation, context: Context) -> None:
-        body, dropped = function.body, [index for index, _ in context.dimensions]
+        body, dropped = function.body, {index for index, _ in context.dimensions}
         rewriter = Rewriter(body, body.first, function)
-        for index, value in context.dimensions:
-            rewriter.replace_uses(body.arguments[index], rewriter.constant(value, dialect=hlo.stablehlo))
+        rewriter.replace_all(
+            {body.arguments[i]: rewriter.constant(value, dialect=hlo.stablehlo) for i, value in context.dimensions}
+        )
         for argument, type_ in zip(body.arguments, context.types, strict=True):
             self.retype(argument, type_, rewriter)
         body.erase_arguments(dropped)
@@ -135,6 +139,7 @@ class _Refiner:
 
     def block(self, block: Block) -> Work:
         for op in list(block):
+            self.uses.settle(op)
             if op.definition.is_isolated:
                 continue
             if callee := self.copies.callee(op):
@@ -164,7 +169,8 @@ class _Refiner:
             if last is body.arguments[index] and _is_sizes(start.type) and constant_integers(start) is not None:
                 for value in (cond.arguments[index], last, loop.results[index]):
                     users = [user for user in value.users if user is not body.last and self.accepts_any(user)]
-                    self.changed |= bool(users) and Rewriter().replace_uses_in(users, value, start)
+                    self.uses.replace(users, value, start)
+                    self.changed |= bool(users)
 
     def refine(self, op: Operation) -> None:
         if call_target(op) == OPERAND_WRAPPER and op.operands and len(op.results) == 1:
@@ -194,13 +200,13 @@ class _Refiner:
         rewriter = Rewriter.before(op)
         for result, constant in zip(op.results, constants, strict=True):
             if constant is not None and result.uses and getattr(constant, "type", None) is result.type:
-                rewriter.replace_uses(result, rewriter.constant(constant, dialect=hlo.stablehlo))
+                self.uses.replace(result.uses, result, rewriter.constant(constant, dialect=hlo.stablehlo))
                 self.changed = True
 
     def call(self, op: Operation, callee: Operation) -> Work:
         context = self.copies.context(op, callee)
         yield context
-        target, dropped = self.copies.made[context], [index for index, _ in context.dimensions]
+        target, dropped = self.copies.made[context], {index for index, _ in context.dimensions}
         self.copies.retarget(op, target)
         Rewriter().erase_operands(op, dropped)
         drop_arguments(op, dropped)
@@ -210,7 +216,7 @@ class _Refiner:
         if op.definition is not CALL:
             return
         self.use_constants(op, [value.constant if _is_sizes(value.type) else None for value in returned])
-        if target.is_pure and op.is_used:
+        if target.is_pure and self.uses.is_used(op):
             self.pure_calls.add(op)
         elif target.is_pure:
             op.erase()
@@ -227,7 +233,7 @@ class _Refiner:
             return
         if others := [user for user in value.uses if not self.accepts_any(user)]:
             kind = hlo.CONVERT if PLAIN_TENSOR.accepts(value.type) else CAST
-            rewriter.replace_uses_in(others, value, rewriter.create(kind, value, result_types=[value.type]).result)
+            self.uses.replace(others, value, rewriter.create(kind, value, result_types=[value.type]).result)
         value.type, self.changed = type_, True
 
     def bypass(self, cast: Operation) -> None:
@@ -237,7 +243,7 @@ class _Refiner:
             return
         if cast.definition is CAST and not any(map(self.accepts_any, result.uses)):
             return
-        rewriter = Rewriter.after(cast)
-        self.retype(result, source.type, rewriter)
-        rewriter.replace(cast, [source])
+        self.retype(result, source.type, Rewriter.after(cast))
+        self.uses.replace(result.uses, result, source)
+        cast.erase()
         self.changed = True

@@ -70,9 +70,9 @@ def custom_call_types(op: Operation) -> tuple[Type, ...]:
     paths = [path for path, _ in leaves(op.result_types)]
     told = dict(zip(paths, _told_leaves(op), strict=True)) if SHAPE_OPERANDS in op.attributes else {}
     for alias in op["output_operand_aliases"]:
-        source = (alias.operand_index, *alias.operand_tuple_indices)
+        source = (0, *alias.operand_tuple_indices)
         target = (0,) * (len(op.results) == 1) + alias.output_tuple_indices
-        for path, type_ in leaves(op.operand_types):
+        for path, type_ in leaves([op.operands[alias.operand_index].type]):
             if path[: len(source)] == source:
                 told[target + path[len(source) :]] = type_
     return _with_leaves(op.result_types, map(told.get, paths))
@@ -86,13 +86,14 @@ def drop_shape_operands(op: Operation) -> bool:
     if any(alias.operand_index in dropped for alias in aliases):
         return False
     kept = [index for index in range(len(op.operands)) if index not in dropped]
+    places = {index: place for place, index in enumerate(kept)}
     op.set_operands([op.operands[index] for index in kept])
     op.set_attr(SHAPE_OPERANDS, None)
     if (layouts := op["operand_layouts"]) is not None:
         op["operand_layouts"] = [layouts[index] for index in kept]
     if aliases:
         op["output_operand_aliases"] = [
-            OutputOperandAlias(alias.output_tuple_indices, kept.index(alias.operand_index), alias.operand_tuple_indices)
+            OutputOperandAlias(alias.output_tuple_indices, places[alias.operand_index], alias.operand_tuple_indices)
             for alias in aliases
         ]
     return True

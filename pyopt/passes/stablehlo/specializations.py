@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
 from pyopt.dialects.func import CALL, FUNC, RETURN
@@ -48,7 +48,7 @@ def _dimension_arguments(call: Operation) -> tuple[tuple[int, Attribute], ...]:
     return tuple(found)
 
 
-def drop_arguments(op: Operation, indices: Sequence[int]) -> None:
+def drop_arguments(op: Operation, indices: Collection[int]) -> None:
     """Keep the `arg_attrs` of a function or a call in step with its arguments."""
     if indices and op["arg_attrs"] is not None:
         op["arg_attrs"] = [each for index, each in enumerate(op["arg_attrs"]) if index not in indices]
