@@ -18,6 +18,7 @@ from pyopt.ir.diagnostics import Diagnostic, emit
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTable, set_visibility, symbol_name, symbol_refs
 from pyopt.ir.types import FunctionType
+from pyopt.ir.values import Value, replace_values
 from pyopt.pipeline.passes import Pass
 from pyopt.rewriting.builder import Builder
 
@@ -32,6 +33,7 @@ class OutlineDispatchRegions(Pass):
     def run(self, module: Operation) -> bool:
         symbols, outlined = SymbolTable(module), 0
         for prefix, function in _named_functions(module):
+            results: dict[Value, Value] = {}
             for number, op in enumerate(_dispatches_in(function)):
                 try:
                     _check_returns(op)
@@ -41,8 +43,9 @@ class OutlineDispatchRegions(Pass):
                     continue
                 name = symbols.fresh_name(f"{prefix}_dispatch_{number}")
                 symbols.insert(_executable(op, name, callees), before=function)
-                _dispatch_instead(op, name)
+                results.update(zip(op.results, _dispatch_instead(op, name).results, strict=True))
                 outlined += 1
+            replace_values(results)
         self.count("dispatches outlined", outlined)
         return bool(outlined)
 
@@ -130,7 +133,8 @@ def _executable(op: Operation, name: str, callees: Iterable[Operation]) -> Opera
     return executable
 
 
-def _dispatch_instead(op: Operation, name: str) -> None:
+def _dispatch_instead(op: Operation, name: str) -> Operation:
+    """Erases `op`. The uses of its results are the caller's to replace, all at once."""
     dispatch = Builder.before(op).create(
         DISPATCH,
         *[op[part] for part in DISPATCH.operands],
@@ -141,5 +145,5 @@ def _dispatch_instead(op: Operation, name: str) -> None:
     )
     for old, new in zip(op.results, dispatch.results, strict=True):
         new.name = old.name
-    op.replace_all_uses_with(dispatch.results)
     op.erase()
+    return dispatch

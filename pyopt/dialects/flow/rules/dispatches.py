@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Collection, Sequence
 
 from pyopt.dialects._dynamic_dims import dims_by_type
@@ -107,9 +108,9 @@ def drop_kernel_arguments(op: Operation, rewriter: Rewriter) -> bool | None:
     """Those that are unused, that repeat an earlier one which is only read, or that are constant numbers."""
     parameters, ties = _kernel_arguments(op)
     firsts: dict[tuple[object, ...], Value] = {}
-    dropped = set()
+    tied, dropped = set(ties), set()
     for index, (argument, parameter) in enumerate(zip(op["arguments"], parameters, strict=False)):
-        if index in ties or (parameter.uses and getattr(parameter.type, "access", "readonly") != "readonly"):
+        if index in tied or (parameter.uses and getattr(parameter.type, "access", "readonly") != "readonly"):
             continue
         if not parameter.uses:
             dropped.add(index)
@@ -123,7 +124,8 @@ def drop_kernel_arguments(op: Operation, rewriter: Rewriter) -> bool | None:
         return None
     op.body.erase_arguments(dropped)
     _drop_values(op, "arguments", "argument_dims", dropped, rewriter)
-    op[TIED_OPERANDS] = [tie - sum([index < tie for index in dropped]) for tie in ties] or None
+    in_order = sorted(dropped)
+    op[TIED_OPERANDS] = [tie - bisect_left(in_order, tie) for tie in ties] or None
     return True
 
 
