@@ -26,6 +26,7 @@ COMPILED = {
     "syntax/printer": "aliases names op_printer",
     "bytecode": "container cursor emitter entries op_reader op_writer use_orders",
     "rewriting": "effects equivalence greedy references",
+    "passes/iree": "objects",
 }
 MYPY_FLAGS = ["--config-file=", "--ignore-missing-imports", "--no-site-packages", "--follow-imports=silent"]
 BUILD_TABLES = """

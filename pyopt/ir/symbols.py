@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 from pyopt.ir.attributes import (
+    ArrayAttr,
     Attribute,
     DictionaryAttr,
     StringAttr,
@@ -102,8 +103,15 @@ def _marked(parts: list[tuple[Interned, bool]]) -> list[tuple[SymbolRefAttr, boo
             found.append((part, is_sure))
         elif part.flags & HAS_SYMBOL:
             is_sure = is_sure and not isinstance(part, Type)
-            pending += [(child, is_sure) for child in reversed(part.children) if child.flags & HAS_SYMBOL]
+            pending += [(child, is_sure) for child in _children(part)[::-1] if child.flags & HAS_SYMBOL]
     return found
+
+
+def _children(part: Interned) -> Sequence[Interned]:
+    """As `part.children`, but quicker for the usual holders of a reference."""
+    if isinstance(part, DictionaryAttr):
+        return [entry[1] for entry in part.entries]
+    return part.elements if isinstance(part, ArrayAttr) else part.children
 
 
 def sure_refs(op: Operation) -> list[SymbolRefAttr]:
