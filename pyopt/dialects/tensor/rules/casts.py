@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from pyopt.definitions.interfaces import DestinationStyle
@@ -12,10 +13,11 @@ from pyopt.dialects.tensor import BITCAST, CAST, DIM, EMPTY, EXTRACT, EXTRACT_SL
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import INDEX
-from pyopt.ir.values import Value
+from pyopt.ir.values import OpResult, Value
 from pyopt.rewriting.rewriter import Rewriter
 
 _DYNAMIC_SIZES = {EMPTY: "dynamicSizes", SPLAT: "dynamicSizes", GENERATE: "dynamicExtents"}
+_SHORT_CHAIN = 8
 
 
 @CAST.fold
@@ -61,13 +63,45 @@ def fold_size(op: Operation) -> Attribute | Value | None:
 
 @DIM.rewrite
 def ask_earlier(op: Operation, rewriter: Rewriter) -> list[Value] | Value | None:
-    """Ask what the tensor took its shape from: the operand of a cast, a destination, or the shape of a reshape."""
-    source, producer = op["source"], op["source"].defining_op
+    """Ask what the tensor took its shape from: the operand of a cast, or the shape of a reshape."""
+    source = op["source"]
     if (cast := source.produced_by(CAST)) and cast["source"].type.shape != ():
         return rebuild(rewriter, op, source=cast["source"])
-    if producer and (style := DestinationStyle.of(producer)) and source.index < len(style.inits(producer)):
-        init = style.init_of(source)
-        return rebuild(rewriter, op, source=init) if init.type is source.type else None
     if reshape := source.produced_by(RESHAPE):
         return as_index(rewriter, rewriter.create(EXTRACT, reshape["shape"], [op["index"]]).result)
     return None
+
+
+def _destination(value: Value) -> Value | None:
+    """The tensor of the same type that `value` started as."""
+    if not isinstance(value, OpResult) or (style := DestinationStyle.of(value.op)) is None:
+        return None
+    inits = style.inits(value.op)
+    return inits[value.index] if value.index < len(inits) and inits[value.index].type is value.type else None
+
+
+def _questions_below(start: Value) -> Iterator[Operation]:
+    """Each `dim` of `start`, or of a tensor that started as it, however many steps ago."""
+    pending = [start]
+    while pending:
+        value = pending.pop()
+        for user in value.uses:
+            if user.definition is DIM and user.carried is None:
+                yield user
+            pending += [result for result in user.results if _destination(result) is value]
+
+
+@DIM.rewrite
+def ask_first_destination(op: Operation, rewriter: Rewriter) -> bool | None:
+    """dim(op(..., outs(x))) -> dim(x). All the questions along a long chain move at once, so it is climbed only once."""
+    chain: dict[Value, None] = {}
+    value = op["source"]
+    while (earlier := _destination(value)) is not None:
+        if value in chain:
+            return None
+        chain[value], value = None, earlier
+    if not chain:
+        return None
+    for question in list(_questions_below(next(reversed(chain)))) if len(chain) > _SHORT_CHAIN else [op]:
+        rewriter.set_operands(question, (value, question["index"]))
+    return True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from pyopt.dialects._retyping import rebuild, settle_sizes
@@ -37,14 +38,19 @@ def make_empty_as_cast(op: Operation, rewriter: Rewriter) -> Value | None:
     return rewriter.create(EMPTY, dynamic, result_types=op.result_types, attributes=empty.attributes).result
 
 
+@lru_cache(maxsize=8)
+def _places(indices: DenseElementsAttr, rank: int) -> dict[tuple[object, ...], int]:
+    """Where a sparse constant first lists each of its indices."""
+    numbers = tuple(indices.numbers()) * (rank if indices.is_splat else 1)
+    return {numbers[start : start + rank]: start // rank for start in reversed(range(0, len(numbers), rank))}
+
+
 def _sparse_element(constant: SparseElementsAttr, indices: list[int | None]) -> Attribute | None:
     values, rank = constant.values, len(indices)
     if not isinstance(values, DenseElementsAttr) or not rank:
         return None
-    numbers = list(constant.indices.numbers()) * (rank if constant.indices.is_splat else 1)
-    listed = [numbers[start : start + rank] for start in range(0, len(numbers), rank)]
-    if indices in listed:
-        return element_of(values, listed.index(indices))  # type: ignore[arg-type]
+    if (place := _places(constant.indices, rank).get(tuple(indices))) is not None:
+        return element_of(values, place)
     element = constant.type.element
     return element_of(DenseElementsAttr(TensorType((), element), bytes(element_size(element))), 0)
 
