@@ -6,7 +6,6 @@ from pyopt.dialects.affine.indices import APPLY, DELINEARIZE, LINEARIZE, MAX, MI
 from pyopt.dialects.affine.loops import FOR, IF, YIELD
 from pyopt.dialects.affine.mending import mend_symbols
 from pyopt.dialects.affine.parallel import PARALLEL
-from pyopt.dialects.affine.scopes import is_valid_dim, is_valid_symbol
 
 affine.mend = mend_symbols
 
@@ -28,6 +27,4 @@ __all__ = [
     "VECTOR_STORE",
     "YIELD",
     "affine",
-    "is_valid_dim",
-    "is_valid_symbol",
 ]

@@ -9,7 +9,8 @@ Where ops that pyopt does not define leave that open, the verifier assumes that 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from math import inf
+from typing import Literal, NamedTuple
 
 from pyopt.definitions.inlining import Inlining
 from pyopt.definitions.interfaces import CallLike, FunctionLike, Interface
@@ -23,6 +24,11 @@ from pyopt.rewriting.effects import is_pure, is_speculatable
 _INDEX_ARITHMETIC = ("affine.apply", "affine.delinearize_index", "affine.linearize_index")
 _DIM_OPS = ("memref.dim", "tensor.dim")
 _DYNAMIC_SIZES = {"memref.alloc": "dynamicSizes", "memref.view": "sizes", "memref.subview": "sizes"}
+_NEARBY = 100
+"""How many values a rewrite looks at. It can remember nothing, and would else search a long chain from each link."""
+
+_Question = tuple[Value, bool]
+"""Whether a value is a valid dimension (if True) or symbol."""
 
 
 class Application(NamedTuple):
@@ -72,11 +78,15 @@ def _is_counter(value: Value) -> bool:
 
 
 class _Judge:
-    """`doubt` is the answer where pyopt cannot tell. With a `call`, it judges the `callee` as if it were inlined."""
+    """`doubt` is the answer where pyopt cannot tell. With a `call`, it judges the `callee` as if it were inlined.
+
+    It remembers its answers, so it serves only until the IR changes.
+    """
 
     def __init__(self, doubt: bool, call: Operation | None = None, callee: Operation | None = None) -> None:
         self.doubt = doubt
         self.callee = callee
+        self.answers: dict[_Question, bool] = {}
         role = CallLike.of(call) if call else None
         given = role.arguments(call) if role and call else ()
         self.arguments: dict[Value, Value] = dict(zip(callee.body.arguments if callee else (), given, strict=False))
@@ -89,18 +99,34 @@ class _Judge:
         return holder is not self.callee and (_is_scope(holder) or (self.doubt and holder.definition.is_isolated))
 
     def accepts(self, value: Value, *, as_dim: bool) -> bool:
-        pending, seen = [(value, as_dim)], set()
+        return bool(self.search((value, as_dim), inf))
+
+    def search(self, first: _Question, limit: float) -> bool | None:
+        """None if it would take more questions than `limit`."""
+        pending = [first]
+        askers: dict[_Question, _Question | None] = {first: None}
         while pending:
+            if len(askers) > limit:
+                return None
             value, as_dim = question = pending.pop()
-            if question not in seen:
-                seen.add(question)
-                grounds = self._grounds(self.arguments.get(value, value), as_dim)
-                if grounds is None:
-                    return False
-                pending += grounds
+            if (answer := self.answers.get(question)) is True:
+                continue
+            grounds = None if answer is False else self._grounds(self.arguments.get(value, value), as_dim)
+            if grounds is None:
+                self._refuse(question, askers)
+                return False
+            fresh = {ground: question for ground in grounds if ground not in askers}
+            askers |= fresh
+            pending += fresh
+        self.answers |= dict.fromkeys(askers, True)
         return True
 
-    def _grounds(self, value: Value, as_dim: bool) -> list[tuple[Value, bool]] | None:
+    def _refuse(self, question: _Question | None, askers: dict[_Question, _Question | None]) -> None:
+        while question is not None:
+            self.answers[question] = False
+            question = askers[question]
+
+    def _grounds(self, value: Value, as_dim: bool) -> list[_Question] | None:
         """What else must be valid for `value` to be, or None if it is not."""
         if value.type is not INDEX and value.type is not UNKNOWN_TYPE:
             return None
@@ -119,7 +145,7 @@ class _Judge:
             return [(operand, False) for operand in op.operands]
         return None
 
-    def _size_grounds(self, op: Operation) -> list[tuple[Value, bool]] | None:
+    def _size_grounds(self, op: Operation) -> list[_Question] | None:
         shaped, index = op.operands[0], op.operands[1].constant
         if self.is_top_level(shaped):
             return []
@@ -147,17 +173,26 @@ class _Judge:
         return None
 
 
-_SURE, _LENIENT = _Judge(doubt=False), _Judge(doubt=True)
+class Judges:
+    """A sure one and a lenient one, for IR that does not change while they are in use."""
+
+    def __init__(self) -> None:
+        self.sure, self.lenient = _Judge(doubt=False), _Judge(doubt=True)
+
+    def is_misplaced_dim(self, value: Value) -> bool:
+        """Whether it is certain that `value` is a dimension and no symbol."""
+        return not self.lenient.accepts(value, as_dim=False) and self.sure.accepts(value, as_dim=True)
 
 
-def is_valid_symbol(value: Value) -> bool:
-    """True only where it is certain."""
-    return _SURE.accepts(value, as_dim=False)
-
-
-def is_valid_dim(value: Value) -> bool:
-    """True only where it is certain. Every valid symbol is a valid dimension."""
-    return _SURE.accepts(value, as_dim=True)
+def standing(value: Value) -> Literal["symbol", "dimension", "neither", "unknown"]:
+    """What `value` is certain to be valid as, for a rewrite. It is unknown if that takes a long search."""
+    judge = _Judge(doubt=False)
+    if judge.search((value, False), _NEARBY):
+        return "symbol"
+    is_dim = judge.search((value, True), _NEARBY)
+    if is_dim is None or (value, False) not in judge.answers:
+        return "unknown"
+    return "dimension" if is_dim else "neither"
 
 
 def _may_be_in_other_scope(op: Operation) -> bool:
@@ -172,18 +207,13 @@ def _may_be_in_other_scope(op: Operation) -> bool:
 
 def check_variables(op: Operation) -> None:
     role = Applies.of(op)
-    if role and (problem := _LENIENT.problem(role, op)) and not _may_be_in_other_scope(op):
+    if role and (problem := Judges().lenient.problem(role, op)) and not _may_be_in_other_scope(op):
         raise op.error(problem)
-
-
-def is_misplaced_dim(value: Value) -> bool:
-    """Whether it is certain that `value` is a dimension and no symbol."""
-    return not _LENIENT.accepts(value, as_dim=False) and _SURE.accepts(value, as_dim=True)
 
 
 def check_symbols_of_apply(op: Operation) -> None:
     """`affine.apply` takes any index, but what is known to be a dimension must be passed as one."""
-    if any(map(is_misplaced_dim, application(op, "map", 0).symbols)) and not _may_be_in_other_scope(op):
+    if any(map(Judges().is_misplaced_dim, application(op, "map", 0).symbols)) and not _may_be_in_other_scope(op):
         raise op.error("dimensional operand cannot be used as a symbol")
 
 

@@ -11,7 +11,8 @@ from typing import Any
 from pyopt.definitions.properties import DYNAMIC
 from pyopt.dialects._retyping import as_index
 from pyopt.dialects._slices import Index, known, mixed, operands_in, settled
-from pyopt.dialects.affine import APPLY, DELINEARIZE, LINEARIZE, is_valid_dim, is_valid_symbol
+from pyopt.dialects.affine import APPLY, DELINEARIZE, LINEARIZE
+from pyopt.dialects.affine.scopes import standing
 from pyopt.ir.affine import AffineExpr, AffineMapAttr, Constant, Symbol, multiply
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import INDEX
@@ -156,7 +157,7 @@ def _can_multiply(sizes: Basis) -> bool:
     """An affine expression cannot multiply by a loop's counter."""
     numbers = [size for size in sizes if isinstance(size, int)]
     is_small = all(size > 0 for size in numbers) and sum(map(int.bit_length, numbers)) < 63
-    return is_small and all(is_valid_symbol(s) or not is_valid_dim(s) for s in sizes if isinstance(s, Value))
+    return is_small and all(standing(s) in ("symbol", "neither") for s in sizes if isinstance(s, Value))
 
 
 @LINEARIZE.rewrite

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from pyopt.definitions.ops import OpDef
 from pyopt.dialects._slices import known
-from pyopt.dialects.affine import APPLY, FOR, is_valid_dim, is_valid_symbol
+from pyopt.dialects.affine import APPLY, FOR
 from pyopt.dialects.affine.common import Formula, expressions_of
 from pyopt.dialects.affine.rules.flattening import simplified
-from pyopt.dialects.affine.scopes import Application, application
+from pyopt.dialects.affine.scopes import Application, application, standing
 from pyopt.ir.affine import (
     AffineExpr,
     AffineMapAttr,
@@ -105,9 +105,7 @@ def tidied(form: Form) -> Form:
 
 
 def _kind(variable: AffineExpr, value: Value) -> type:
-    if is_valid_symbol(value):
-        return Symbol
-    return Dim if isinstance(variable, Dim) or is_valid_dim(value) else Symbol
+    return {"symbol": Symbol, "dimension": Dim}.get(standing(value), type(variable))
 
 
 def composed(form: Form) -> Form:
@@ -121,6 +119,8 @@ def composed(form: Form) -> Form:
         done.add(value)
         inner = produced_form(value, APPLY)
         assert inner is not None
+        if "unknown" in map(standing, inner.symbols):  # It may be a counter, which only an apply takes as a symbol.
+            continue
         both = form.joined(tidied(inner))
         replacements = {variable: both.exprs[0] for variable, operand in pending if operand is value}
         merged = both.with_exprs([substitute(expr, replacements) for expr in form.exprs])
