@@ -281,8 +281,9 @@ def _check_blocks(op: Operation, region: Region, index: int) -> bool:
 def _check_block_ends(region: Region) -> None:
     for block in region.blocks:
         last = block.terminator
-        is_understood = last.definition.defined or last.definition.effects is not None
-        if is_understood and not last.definition.is_terminator:
+        definition = last.definition
+        is_understood = definition.defined or definition.effects is not None or definition.find_effects is not None
+        if is_understood and not definition.is_terminator:
             raise VerifyError(f"block with no terminator, has '{last.name}' as its last operation", last)
 
 
