@@ -89,7 +89,9 @@ class ElementsAttr(Attribute):
     type: ShapedType
 
     def _is_elided(self, p: Speller) -> bool:
-        return p.elide_above is not None and (self.type.element_count or 0) > p.elide_above
+        return (
+            p.elide_above is not None and (self.type.element_count or 0) > p.elide_above and self not in p.never_elided
+        )
 
 
 class DenseElementsAttr(ElementsAttr):

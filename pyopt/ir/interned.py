@@ -129,6 +129,7 @@ class Speller:
 
     hex_above: int | None = 100
     elide_above: int | None = None
+    never_elided: frozenset[Interned] = frozenset()
     llvm_release: int | None = None
     """Whose spelling to write, of the ops for which releases read none of each other's. None is generic form."""
     packed_i1: bool | None = True

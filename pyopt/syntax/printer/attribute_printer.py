@@ -62,6 +62,10 @@ class AttributePrinter(Speller):
         self.options = options
         self.use_aliases = root.block is None
         self.hex_above, self.elide_above = options.hex_above, options.elide_above
+        if options.elide_above is not None:
+            from pyopt.syntax.printer.elision import structural_constants
+
+            self.never_elided = structural_constants(root)
         self.packed_i1 = root.source.packed_i1 if root.source else True
         self.llvm_release = (root.source and root.source.llvm_release) or (22 if options.custom else None)
         self._texts: dict[Interned, str] = {}
