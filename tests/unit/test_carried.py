@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from pyopt.ir.attributes import StringAttr, SymbolRefAttr
-from pyopt.ir.diagnostics import VerifyError
+from pyopt.ir.diagnostics import ParseError, VerifyError
 from pyopt.ir.symbols import replace_symbol_refs, symbol_name, symbol_refs, visibility
 from pyopt.ir.types import UNKNOWN_TYPE
 from pyopt.ir.verifier import verify
@@ -132,3 +132,8 @@ def test_an_edit_that_the_text_cannot_show_is_an_error():
     module.body.first.set_attr("note", StringAttr("lost"))
     with pytest.raises(VerifyError, match="cannot be given the attribute 'note'"):
         verify(module)
+
+
+def test_a_nul_is_a_space_before_a_misspelt_op():
+    with pytest.raises(ParseError, match="custom op 'oops' is unknown"):
+        parse("%0 = tensor.empty() : tensor<f32>\n\0 oops %0")

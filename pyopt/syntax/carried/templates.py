@@ -18,6 +18,8 @@ from pyopt.syntax.op_templates import OpTemplate, RegionTemplate, Slot
 
 COMMENT = object()
 _LONGEST_LINE = 4096
+_AFTER_WORD = r"(?<=[\w$.])(?<![\d?*\]]x)"
+"""But not after the sizes of a shape."""
 
 
 class InDictionary(NamedTuple):
@@ -59,9 +61,10 @@ class _Parts:
             if what is COMMENT:
                 text += source[source.rindex("\n", start, end) : end]
                 continue
+            if source[start] in "#!" and compiled(_AFTER_WORD).match(source, start):
+                text += " "  # The alias may be written out, and must not then become part of the word.
             self.holes += (_relayout(text, column), self._add(what))
-            # `%0-1` is a value and a difference, but `%arg0-1` would be one name.
-            text = " " if isinstance(what, Mention | str) and compiled(r"[\w$.-]").match(source, end) else ""
+            text = " " if _may_run_on(what, source, end) else ""
         self.holes.append(_relayout(text + source[position : tracked.end], column))
 
     def _add(self, what: Any) -> Hole:
@@ -125,6 +128,14 @@ def make_template(
     has_locations = any(mention.location is not None for mention in parts.mentions)
     template.may_bind = bool(parts.mentions) and (doubts.has_body or declares or has_locations or bool(others))
     return template
+
+
+def _may_run_on(what: Any, source: str, end: int) -> bool:
+    """`%0-1` is a value and a difference, but `%arg0-1` would be one name. A location may be left out."""
+    is_location = isinstance(what, LocationOf) or (isinstance(what, Mention) and what.slot is None)
+    if not (is_location or isinstance(what, Mention | str)):
+        return False
+    return compiled(r"[\w$.<-]" if is_location else r"[\w$.-]").match(source, end) is not None
 
 
 def _relayout(text: str, indent: int) -> str:

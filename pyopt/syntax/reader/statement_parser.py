@@ -293,6 +293,9 @@ class StatementParser:
                 template = self._carried(definition.stand_in(), name, memo, result_count, start)
             except ParseError:
                 raise misfit from None
+            end = scanner.previous_end
+            if template.ends_open and end > name_end and misfit.diagnostic.position is scanner.source.location(end):
+                raise  # It fits as far as it goes, and is cut short.
             cause = Diagnostic("error", misfit.message, source=scanner.source, offset=current.name_offset)
             scanner.scope.warn_once(definition.name, "is carried as text", cause)
             return template

@@ -82,3 +82,13 @@ func.func @f(%x: f32) {
 
 // expected-error @+1 {{custom op 'acme.op' is cut short}}
 acme.op <
+
+// -----
+
+// Text that fits a definition as far as it goes is cut short, and is no newer syntax.
+func.func @f(%x: tensor<4xf32>) {
+  // expected-error @+1 {{expected}}
+  %0 = flow.tensor.transfer %x : tensor<4xf32> to
+  %1 = flow.tensor.clone %0 : tensor<4xf32>
+  return
+}

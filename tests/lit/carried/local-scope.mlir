@@ -7,6 +7,11 @@
 #four = 4 : i32
 !callback = (i32) -> i32
 acme.op #map, #acme.site<loc(#here)>, #four, #four : () -> !callback
+!half = f16
+%0 = acme.source : tensor<4x!half>
+acme.touching %0#map, by#map
 
 // CHECK: !callback = (i32) -> i32
 // CHECK: acme.op affine_map<(d0) -> (d0)>, #acme.site<loc(#here)>, 4 : i32, #four : () -> !callback
+// CHECK: acme.source : tensor<4xf16>
+// CHECK: acme.touching %0 affine_map<(d0) -> (d0)>, by affine_map<(d0) -> (d0)>

@@ -150,3 +150,12 @@ func.func @spelt(%a: !torch.vtensor<*,unk>) -> !torch.vtensor {
 }
 
 // CHECK: return %arg0 : !torch.vtensor<*,unk>
+// CHECK-LABEL: {{^// -+$}}
+
+// -----
+
+// What is on either side of a location stays apart when that is left out.
+
+acme.func @f(%x: i32 loc("x")in, %y: i32 loc("y")< 4)
+
+// CHECK: acme.func @f(%x: i32 in, %y: i32 < 4)
