@@ -76,19 +76,30 @@ class Container:
         cursor = self._rest
         while cursor.remaining:
             offset = cursor.offset
-            kind, content = cursor.section()
-            if kind not in _SECTION_NAMES:
-                raise Unreadable(f"there is no kind of section {kind}", offset)
-            if self.sections.setdefault(kind, content) is not content:
-                raise Unreadable(f"found a second section of {_SECTION_NAMES[kind]}", offset)
+            try:
+                self._read_section(cursor)
+            except Unreadable as problem:
+                if not self._missing_sections():
+                    problem.hint = f"the module is whole without the bytes from offset {offset} on; were they appended?"
+                raise
+        for kind in self._missing_sections():
+            cursor.fail(f"the file ends without a section of {_SECTION_NAMES[kind]}")
+
+    def _read_section(self, cursor: Cursor) -> None:
+        offset = cursor.offset
+        kind, content = cursor.section()
+        if kind not in _SECTION_NAMES:
+            raise Unreadable(f"there is no kind of section {kind}", offset)
+        if self.sections.setdefault(kind, content) is not content:
+            raise Unreadable(f"found a second section of {_SECTION_NAMES[kind]}", offset)
+
+    def _missing_sections(self) -> list[int]:
         needed = [wire.STRINGS, wire.DIALECTS, wire.ENTRIES, wire.ENTRY_SIZES, wire.IR]
         if self.version >= wire.NATIVE_PROPERTIES:
             needed.append(wire.PROPERTIES)
         if wire.RESOURCES in self.sections or wire.RESOURCE_SIZES in self.sections:
             needed += (wire.RESOURCES, wire.RESOURCE_SIZES)
-        for kind in needed:
-            if kind not in self.sections:
-                cursor.fail(f"the file ends without a section of {_SECTION_NAMES[kind]}")
+        return [kind for kind in needed if kind not in self.sections]
 
     def _read_strings(self, cursor: Cursor) -> None:
         """Their sizes come first, last to first. Each string ends in a NUL."""

@@ -45,6 +45,11 @@ Flags = Mapping[str, Any]
 _MOST_PRINTED = 2**22
 _LONGEST_LITERALS = 64
 """Arguments with more elements than this are repeated by their seed."""
+_NOT_NPY = {
+    "allow_pickle": "it holds pickled objects, which pyopt never loads",
+    "got b'PK": "it is an archive, such as .npz; save each array with numpy.save",
+}
+"""By a part of NumPy's message."""
 
 
 def _limits(flags: Flags) -> Limits:
@@ -128,18 +133,22 @@ def _read_input(text: str, type_: Type, function: Operation) -> Any:
     try:
         return parse_attribute(text)
     except ParseError as error:
-        raise RunError(f"cannot read --input={text:.80} as a value of '{type_}': {error.message}", function) from None
+        cause = f"a file is given as --input=@{text}" if text.endswith(".npy") else error.message
+        raise RunError(f"cannot read --input={text:.80} as a value of '{type_}': {cause}", function) from None
 
 
 def _read_npy(path: str, function: Operation) -> Any:
     try:
         with open(path, "rb") as file:
-            return np.lib.format.read_array(file if file.seekable() else io.BytesIO(file.read()), allow_pickle=False)
+            stream = file if file.seekable() else io.BytesIO(file.read())
+            array = np.lib.format.read_array(stream, allow_pickle=False)
+            if not stream.read(1):
+                return array
+        cause = "bytes follow its array, so it holds several or was copied as text"
     except OSError as error:
         cause = error.strerror or str(error)
     except (ValueError, TypeError, OverflowError, EOFError, MemoryError, SyntaxError, tokenize.TokenError) as error:
-        is_pickled = "allow_pickle" in str(error)
-        cause = "it holds pickled objects, which pyopt never loads" if is_pickled else f"it is no .npy file: {error}"
+        cause = next((text for sign, text in _NOT_NPY.items() if sign in str(error)), f"it is no .npy file: {error}")
     raise RunError(f"cannot read input file '{path}': {cause}", function)
 
 

@@ -4,6 +4,7 @@ In `bytecode_samples`, `name.producer.mlirbc` was made from `name.mlir` by `mlir
 or StableHLO's serializer. Those of pyopt are stored data: they must always be read, and are never made again.
 """
 
+import gzip
 import mmap
 import os
 import pty
@@ -156,6 +157,24 @@ def test_what_is_not_known_is_refused(data, message):
 
 def test_a_wrapped_export_says_how_to_get_the_artifact():
     assert "mlir_module_serialized" in refusal(b"\x2c\0\0\0" + bytes(60) + stored("stablehlo.artifact-1.0.0"))
+
+
+@pytest.mark.parametrize(
+    ("resave", "message"),
+    [
+        (lambda data: data.decode("latin-1").encode(), "bytecode that was saved as text"),
+        (lambda data: data.decode(errors="replace").encode(), "bytecode that was saved as text"),
+        (lambda data: data.decode("cp437").encode("utf-16"), "bytecode that was saved as text"),
+        (lambda data: str(data).encode(), "bytecode that was saved as text"),
+        (lambda data: data + b"\n", "were they appended"),
+        (lambda data: data + data, "were they appended"),
+        (gzip.compress, "compressed with gzip"),
+        (lambda data: b"PK\3\4" + data, "zip archive"),
+        (lambda data: b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
+    ],
+)
+def test_a_file_that_changed_on_its_way_is_refused_with_the_cause(resave, message):
+    assert message in refusal(resave(stored("stablehlo.artifact-1.17.0")))
 
 
 def test_a_cut_file_is_always_refused():

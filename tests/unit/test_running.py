@@ -52,6 +52,24 @@ def test_a_npy_file_is_never_unpickled(tmp_path):
     assert not (tmp_path / "touched").exists()
 
 
+@pytest.mark.parametrize(
+    ("resave", "cause"),
+    [
+        (lambda data: data.replace(b"\n", b"\r\n"), "bytes follow its array"),
+        (lambda data: data * 2, "bytes follow its array"),
+        (lambda data: b"PK\3\4" + data, "it is an archive"),
+    ],
+)
+def test_a_npy_file_holds_one_array_and_nothing_else(resave, cause, tmp_path):
+    np.save(path := tmp_path / "x.npy", np.ones(1, np.float32))
+    path.write_bytes(resave(path.read_bytes()))
+    assert cause in failure("--run", f"--input=@{path}", text=identity("tensor<1xf32>"))
+
+
+def test_a_npy_file_named_without_its_sign():
+    assert "--input=@x.npy" in failure("--run", "--input=x.npy", text=identity("tensor<1xf32>"))
+
+
 def test_a_failed_run_leaves_the_output_files_alone(tmp_path):
     (tmp_path / "a.npy").write_text("old")
     text = "func.func @main(%x: i8) -> (i8, i8) {\nreturn %x, %x : i8, i8\n}"

@@ -21,10 +21,15 @@ from pyopt.syntax.reader.ir_builder import IRBuilder
 from pyopt.syntax.reader.op_names import carry_hint
 from pyopt.syntax.reader.statement_parser import StatementParser
 
+_RECODED = "this is MLIR bytecode that was saved as text, which damages it; write it again with -o, or in binary mode"
 _NOT_TEXT = {
-    from_bytes(b"ML\xefR"): "this is MLIR bytecode, which must be read as bytes and not as text",
-    from_bytes(b"\xff\xfe"): "this is UTF-16 or UTF-32 text; save it as UTF-8",
-    from_bytes(b"\xfe\xff"): "this is UTF-16 text; save it as UTF-8",
+    b"ML\xefR": "this is MLIR bytecode, which must be read as bytes and not as text",
+    **dict.fromkeys([b"ML\xc3\xafR", b"ML\xef\xbf\xbdR", b"b'ML\\xefR", b"\xff\xfeM\0L\0"], _RECODED),
+    b"\xff\xfe": "this is UTF-16 or UTF-32 text; save it as UTF-8",
+    b"\xfe\xff": "this is UTF-16 text; save it as UTF-8",
+    b"\x1f\x8b": "this is compressed with gzip; unpack it first",
+    b"PK\3\4": "this is a zip archive; unpack it first",
+    b"version https://git-lfs.": "this is a Git LFS pointer; fetch the file with `git lfs pull`",
 }
 
 
@@ -87,7 +92,7 @@ def read(
     """
     scope = FileScope(source, frozenset(carry_dialects) - {"builtin"})
     for signature, cause in _NOT_TEXT.items():
-        if source.text.startswith(signature):
+        if source.text.startswith(from_bytes(signature)):
             Scanner(scope).fail(cause, 0)
 
     def read_module(scope: FileScope) -> Operation:
