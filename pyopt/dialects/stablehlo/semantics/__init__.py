@@ -2,13 +2,26 @@
 
 from pyopt.dialects.stablehlo.semantics import (
     control,
+    custom_calls,
     elementwise,
     indexing,
     layout,
     numerics,
     products,
+    random,
     reductions,
     sorting,
 )
 
-__all__ = ["control", "elementwise", "indexing", "layout", "numerics", "products", "reductions", "sorting"]
+__all__ = [
+    "control",
+    "custom_calls",
+    "elementwise",
+    "indexing",
+    "layout",
+    "numerics",
+    "products",
+    "random",
+    "reductions",
+    "sorting",
+]

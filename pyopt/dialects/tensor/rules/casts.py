@@ -93,7 +93,7 @@ def _questions_below(start: Value) -> Iterator[Operation]:
 
 @DIM.rewrite
 def ask_first_destination(op: Operation, rewriter: Rewriter) -> bool | None:
-    """dim(op(..., outs(x))) -> dim(x). All the questions along a long chain move at once, so it is climbed only once."""
+    """dim(op(..., outs(x))) -> dim(x). All questions along a chain move at once, so it is climbed only once."""
     chain: dict[Value, None] = {}
     value = op["source"]
     while (earlier := _destination(value)) is not None:

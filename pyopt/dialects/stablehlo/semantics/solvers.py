@@ -1,0 +1,213 @@
+"""The custom calls into which JAX lowers matrix factorizations: LAPACK's routines, and those for GPUs and TPUs.
+
+Each works on a batch of matrices. Its `info` is 0 for a matrix on which it succeeded.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from pyopt.dialects.stablehlo.semantics.numerics import in_64_bits, triangular_solve
+from pyopt.ir.attributes import DictionaryAttr
+from pyopt.ir.operations import Operation
+from pyopt.running.arrays import Array, unspecified
+from pyopt.running.errors import Unsupported
+from pyopt.running.state import spend
+
+_PRODUCTS_PER_STEP = 2**12
+_STEPS_PER_ROW = 100
+_TRANSPOSES = {"N": "NO_TRANSPOSE", "T": "TRANSPOSE", "C": "ADJOINT"}
+
+
+def setting(op: Operation, name: str) -> int:
+    """A number in the configuration of a custom call."""
+    for config in (op.attr("mhlo.backend_config"), op.attr("backend_config")):
+        if isinstance(config, DictionaryAttr) and (found := config.get(name)) is not None:
+            return int(getattr(found, "value", found))
+    raise Unsupported(f"its configuration lacks '{name}'")
+
+
+def _letter(op: Operation, name: str) -> str:
+    return chr(setting(op, name))
+
+
+def _is_lower(op: Operation) -> bool:
+    target = op["call_target_name"]
+    if target == "Eigh":  # Its configuration is a string of numbers, of which this is the first.
+        return str(getattr(op.attr("backend_config"), "value", "")).startswith("1")
+    return _letter(op, "uplo") == "L" if target.startswith("lapack_") else bool(setting(op, "lower"))
+
+
+def _matrices(a: Array) -> Array:
+    """A copy to factorize."""
+    spend(a.size * min(a.shape[-2:]) // _PRODUCTS_PER_STEP)
+    return in_64_bits(a)
+
+
+def _finite(a: Array) -> tuple[Array, Array]:
+    """With zeros for each matrix on which an iteration cannot converge, and which those are."""
+    fails: Any = ~np.isfinite(a).all((-2, -1))
+    return np.where(fails[..., None, None], 0, _matrices(a)), fails
+
+
+def _unused(op: Operation, index: int) -> Array:
+    type_: Any = op.results[index].type
+    return unspecified([size or 0 for size in type_.shape], type_.element)
+
+
+def _cholesky(op: Operation, a: Array) -> list[Array]:
+    """The other triangle is kept."""
+    lower, factors, info = _is_lower(op), _matrices(a), np.ones(a.shape[:-2])
+    for index in np.ndindex(*info.shape):
+        with suppress(np.linalg.LinAlgError):
+            factors[index], info[index] = np.linalg.cholesky(factors[index], upper=not lower), 0
+    triangle = np.tri(a.shape[-1], dtype=bool)
+    return [np.where(triangle if lower else triangle.T, factors, a), info]
+
+
+def _solve_triangle(op: Operation, a: Array, b: Array, alpha: Any = 1) -> Any:
+    is_left, is_unit = _letter(op, "side") == "L", _letter(op, "diag") == "U"
+    return triangular_solve(a, alpha * b, is_left, _is_lower(op), is_unit, _TRANSPOSES[_letter(op, "trans_x")])
+
+
+def _lu(op: Operation, a: Array) -> list[Array]:
+    """Both factors in one matrix, and for each step the row, counted from 1, that it swapped in."""
+    batch, steps = a.shape[:-2], min(a.shape[-2:])
+    lu, pivots, info = _matrices(a), np.zeros((*batch, steps), np.int64), np.zeros(batch)
+    for k in range(steps):
+        # Each step brings only one column and one row up to date, which matrix products can do.
+        lu[..., k:, k, None] -= lu[..., k:, :k] @ lu[..., :k, k, None]
+        pivots[..., k] = k + np.argmax(abs(lu[..., k:, k].real) + abs(lu[..., k:, k].imag), -1)
+        _swap(lu, k, pivots[..., k, None, None], len(batch))
+        lu[..., None, k, k + 1 :] -= lu[..., None, k, :k] @ lu[..., :k, k + 1 :]
+        pivot = lu[..., k, k]
+        lu[..., k + 1 :, k] /= np.where(pivot == 0, 1, pivot)[..., None]
+        info = np.where((pivot == 0) & (info == 0), k + 1, info)
+    return [lu, pivots + 1, info]
+
+
+def _swap(array: Array, place: int, others: Array, axis: int) -> None:
+    along = np.moveaxis(array, axis, 0)
+    old = along[place, ...].copy()
+    along[place] = np.take_along_axis(array, others, axis).squeeze(axis)
+    np.put_along_axis(array, others, np.expand_dims(old, axis), axis)
+
+
+def _permutation(pivots: Array, rows: int) -> Array:
+    """The order of the rows after the swaps, which count from 0."""
+    order = np.broadcast_to(np.arange(rows), (*pivots.shape[:-1], rows)).copy()
+    for k in range(pivots.shape[-1]):
+        _swap(order, k, pivots[..., k, None], pivots.ndim - 1)
+    return order
+
+
+def _pivots_to_permutation(op: Operation, pivots: Array) -> Array:
+    stated: Any = op.results[0].type
+    return _permutation(pivots, stated.shape[-1])
+
+
+def _lu_with_permutation(op: Operation, a: Array) -> list[Array]:
+    lu, pivots, _ = _lu(op, a)
+    return [lu, pivots - 1, _permutation(pivots - 1, a.shape[-2])]
+
+
+def _qr(op: Operation, a: Array) -> list[Array]:
+    """R with the Householder reflectors below it, and their scales."""
+    reflectors, scales = np.linalg.qr(_matrices(a), "raw")
+    return [reflectors.mT, scales]
+
+
+def _product_of_reflectors(op: Operation, a: Array, scales: Array) -> Array:
+    identity = np.eye(*a.shape[-2:])
+    vectors = np.tril(_matrices(a), -1) + identity
+    product = np.broadcast_to(identity, a.shape).astype(vectors.dtype)
+    for k in reversed(range(scales.shape[-1])):
+        vector, rest = vectors[..., k:, k, None], product[..., k:, k:]
+        rest -= scales[..., k, None, None] * vector * (vector.conj().mT @ rest)
+    return product
+
+
+def _eigh(op: Operation, a: Array) -> list[Array]:
+    lower = _is_lower(op)
+    matrices, info = _finite(np.tril(a) if lower else np.triu(a))
+    values, vectors = np.linalg.eigh(matrices, "L" if lower else "U")
+    return [vectors, values, info]
+
+
+def _svd(op: Operation, a: Array) -> list[Array]:
+    (matrices, info), mode = _finite(a), _letter(op, "mode")
+    if mode == "N":
+        return [_unused(op, 0), np.linalg.svd(matrices, compute_uv=False), _unused(op, 2), _unused(op, 3), info]
+    left, values, right = np.linalg.svd(matrices, full_matrices=mode == "A")
+    return [_unused(op, 0), values, left, right, info]
+
+
+def _jacobi_svd(op: Operation, a: Array) -> list[Array]:
+    """Unlike LAPACK's, its right vectors are columns."""
+    matrices, info = _finite(a)
+    left, values, right = np.linalg.svd(matrices, full_matrices=bool(setting(op, "full_matrices")))
+    return [_unused(op, 0), values, left, right.conj().mT, info]
+
+
+def _solve_tridiagonal(op: Operation, below: Array, diagonal: Array, above: Array, b: Array) -> list[Array]:
+    """By elimination with partial pivoting. The first number below the diagonal and the last above it are unused."""
+    size, info = diagonal.shape[-1], np.zeros(diagonal.shape[:-1])
+    spend(_STEPS_PER_ROW * size)
+    rows = np.concatenate([np.stack([below, diagonal, above], -1), in_64_bits(b)], -1)
+    rows[..., -1:, 2] = 0
+    rows[..., :1, :3] = np.concatenate([rows[..., :1, 1:3], np.zeros_like(rows[..., :1, :1])], -1)
+    for k in range(size):
+        row = rows[..., k, :]  # Its three numbers start at the diagonal.
+        if k + 1 < size:
+            pair = rows[..., k : k + 2, :]
+            pair[...] = np.where(abs(pair[..., 1:, :1]) > abs(pair[..., :1, :1]), pair[..., ::-1, :], pair)
+            rest = pair[..., 1, :] - row * (pair[..., 1, :1] / row[..., :1])
+            pair[..., 1, :] = np.concatenate([rest[..., 1:3], np.zeros_like(rest[..., :1]), rest[..., 3:]], -1)
+        info = np.where((row[..., 0] == 0) & (info == 0), k + 1, info)
+    x = rows[..., 3:]
+    for k in reversed(range(size)):
+        later = x[..., k + 1 : k + 3, :]
+        x[..., k, :] -= (rows[..., k, 1 : 1 + later.shape[-2], None] * later).sum(-2)
+        x[..., k, :] /= rows[..., k, :1]
+    return [*[_unused(op, index) for index in range(3)], x, info]
+
+
+def _eig(op: Operation, a: Array) -> list[Array]:
+    """For a real matrix, the two parts of the eigenvalues are separate results."""
+    if _letter(op, "compute_left") != "N":
+        raise Unsupported("pyopt computes no left eigenvectors")
+    matrices, info = _finite(a)
+    values, vectors = np.linalg.eig(matrices)
+    parts = [values] if a.dtype.kind == "c" else [values.real, values.imag]
+    return [*parts, _unused(op, len(parts)), vectors, info]
+
+
+_EVERYWHERE: dict[str, Callable[..., Any]] = {
+    "potrf": _cholesky,
+    "getrf": _lu,
+    "geqrf": _qr,
+    "orgqr": _product_of_reflectors,
+    "syevd": _eigh,
+}
+_ON_GPUS = _EVERYWHERE | {"gesvdj": _jacobi_svd}
+_ON_CPUS = _EVERYWHERE | {
+    "ungqr": _product_of_reflectors,
+    "heevd": _eigh,
+    "trsm": _solve_triangle,
+    "gesdd": _svd,
+    "geev": _eig,
+    "gtsv": _solve_tridiagonal,
+}
+SOLVERS: dict[str, Callable[..., Any]] = {
+    **{f"lapack_{kind}{name}_ffi": solver for name, solver in _ON_CPUS.items() for kind in "sdcz"},
+    **{f"{maker}solver_{name}_ffi": solver for name, solver in _ON_GPUS.items() for maker in ("cu", "hip")},
+    **{f"{maker}_lu_pivots_to_permutation": _pivots_to_permutation for maker in ("cu", "hip")},
+    "Eigh": lambda op, a: _eigh(op, a)[:2],
+    "LuDecomposition": _lu_with_permutation,
+    "ProductOfElementaryHouseholderReflectors": _product_of_reflectors,
+    "Qr": _qr,
+}
