@@ -1,6 +1,6 @@
 """The encodings of `sdy`, Shardy's dialect, in which JAX says how tensors are spread over devices.
 
-pyopt does not define the dialect, so each attribute becomes the text that Shardy writes for it. Inside another
+pyopt does not define its attributes, so each becomes the text that Shardy writes for it. Inside another
 attribute it is written without its mnemonic.
 """
 
@@ -141,9 +141,7 @@ ENCODINGS = Encodings(
         "sdy.propagation_barrier": "allowed_direction",
         "sdy.reduce_scatter": "out_sharding reduce_scatter_axes",
         "sdy.replicated_to_unreduced": "axes out_sharding",
-        "sdy.reshard": "sharding",
         "sdy.sharded_to_unreduced": "axes out_sharding",
-        "sdy.sharding_constraint": "sharding",
         "sdy.sharding_group": "group_id",
     }.get,
 )

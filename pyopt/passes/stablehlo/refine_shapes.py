@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pyopt.dialects import stablehlo as hlo
 from pyopt.dialects.builtin import CAST
 from pyopt.dialects.func import CALL, RETURN
+from pyopt.dialects.sdy import RESHARD, SHARDING_CONSTRAINT
 from pyopt.dialects.stablehlo.common import SizedByOperands, constant_integers
 from pyopt.dialects.stablehlo.kinds import PLAIN_TENSOR
 from pyopt.dialects.stablehlo.shapes import can_merge, is_static, most_specific, quoted, scalar, types_agree
@@ -33,7 +34,10 @@ from pyopt.running.folding import evaluate_constants
 
 _MAX_SIZES = 256
 """A larger tensor of integers is data, and no part of a computation of shapes."""
-_TIED = (hlo.ASYNC_START, hlo.BROADCAST_IN_DIM, hlo.CUSTOM_CALL, hlo.OPTIMIZATION_BARRIER, hlo.TUPLE, hlo.WHILE)
+_TIED = (
+    *(hlo.ASYNC_START, hlo.BROADCAST_IN_DIM, hlo.CUSTOM_CALL, hlo.OPTIMIZATION_BARRIER, hlo.TUPLE, hlo.WHILE),
+    *(RESHARD, SHARDING_CONSTRAINT),
+)
 """The ops whose results must follow their operands."""
 
 Work = Iterator[Context]
@@ -70,7 +74,7 @@ def _is_sizes(type_: Type) -> bool:
 
 
 def _is_hlo(op: Operation) -> bool:
-    return op.definition.defined and op.carried is None and op.name.startswith(("stablehlo.", "chlo."))
+    return op.definition.defined and op.carried is None and op.name.startswith(("stablehlo.", "chlo.", "sdy."))
 
 
 def _folded(op: Operation) -> Sequence[Attribute] | None:

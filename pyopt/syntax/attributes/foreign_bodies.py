@@ -105,10 +105,19 @@ def read_foreign(text: str, start: int, name_end: int, scope: FileScope) -> tupl
     if not compiled(r"[A-Za-z_][\w$]*").fullmatch(dialect):
         raise Malformed(f"invalid dialect namespace '{dialect}'")
     parts, end = read_body(text, name_end, scope) if text.startswith("<", name_end) else ([], name_end)
-    position = start + len(dialect) + 2
+    return dialect, _joined(text, start + len(dialect) + 2, end if dot else end - 1, parts), end
+
+
+def read_bracketed(text: str, start: int, scope: FileScope) -> tuple[Body, int]:
+    """The `<...>` at `start` with its brackets, and where it ends."""
+    parts, end = read_body(text, start, scope)
+    return _joined(text, start, end, parts), end
+
+
+def _joined(text: str, position: int, end: int, parts: list[tuple[int, int, Interned]]) -> Body:
     body: list[str | Interned] = []
     for part_start, part_end, part in parts:
         body += (text[position:part_start], part)
         position = part_end
-    body.append(text[position : end if dot else end - 1])
-    return dialect, tuple([part for part in body if part != ""]), end
+    body.append(text[position:end])
+    return tuple([part for part in body if part != ""])

@@ -14,10 +14,10 @@ from pyopt.definitions.registry import find_dialect
 from pyopt.ir.diagnostics import Diagnostic, Malformed, Misfit, ParseError, Unfit
 from pyopt.ir.interned import Interned
 from pyopt.ir.limits import MAX_EXPANSION, MAX_NESTING
-from pyopt.ir.opaque import OpaqueAttr, OpaqueType
+from pyopt.ir.opaque import Body, OpaqueAttr, OpaqueType
 from pyopt.ir.services import service
 from pyopt.syntax.attributes.file_scope import FileScope
-from pyopt.syntax.attributes.foreign_bodies import SUFFIX, read_foreign
+from pyopt.syntax.attributes.foreign_bodies import SUFFIX, read_bracketed, read_foreign
 from pyopt.syntax.attributes.literal_holes import HoleMemo
 from pyopt.syntax.lalr.patterns import SPACE, rule_pattern
 from pyopt.syntax.lalr.tables import END, Table, Token, compiled, grammar
@@ -46,6 +46,7 @@ _DESCRIPTIONS = {
     "DICTIONARY": "'{'",
     "REGION": "'{' to begin a region",
     "LOCATION": "location",
+    "BRACKETED": "'<'",
     "DIMENSIONS": "dimension list",
 }
 _STRAYS = {
@@ -97,6 +98,7 @@ class Scanner:
             "DIALECT_ATTRIBUTE": self._dialect_attribute,
             "PREFIXED": lambda: self._attribute_alias() or self._dialect_attribute(),
             "UNTYPED_ELEMENTS": lambda: self.parse(_phrase_table("attributes"), "untyped_elements", optional=True),
+            "BRACKETED": self._bracketed,
             "FOREIGN_TYPE": self._foreign_type,
             "LOCATION": self.location,
             "DICTIONARY": self._dictionary,
@@ -322,6 +324,13 @@ class Scanner:
     def _dialect_attribute(self) -> Interned | None:
         found = self._foreign_name("#")
         return self._foreign(found[0], OpaqueAttr) if found and not found[1] else None
+
+    def _bracketed(self) -> Body | None:
+        if not self.text.startswith("<", self.position):
+            return None
+        body, end = read_bracketed(self.text, self.position, self.scope)
+        self.advance_to(end)
+        return body
 
     def _foreign_type(self) -> Interned | None:
         found = self._foreign_name("!")

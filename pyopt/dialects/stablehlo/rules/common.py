@@ -126,9 +126,9 @@ def forward(op: Operation, value: Value) -> Value | None:
 
 
 def _can_inherit(op: Operation) -> bool:
-    """What a custom call's attributes mean is up to its target."""
+    """What a custom call's attributes mean is up to its target, and those of an `sdy` op are up to Shardy."""
     is_known = op.definition.defined and op.carried is None and op.definition is not hlo.CUSTOM_CALL
-    return is_known and len(op.results) == 1
+    return is_known and len(op.results) == 1 and not op.name.startswith("sdy.")
 
 
 def _merged(name: str, old: Attribute | None, new: Attribute) -> Attribute | None:
