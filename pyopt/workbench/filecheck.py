@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
-_NAME = r"[-$._a-zA-Z0-9]+"
+from pyopt.workbench.printed_lines import NAME, STRING, Mention, Variable, mentions
+
+_LABEL = re.compile(r"[\w.]*func (?:\w+ )?@[\w$.]+\(")
 _DIRECTIVE = r"(?:CHECK[-\w{}]*|RUN|COM|XFAIL|REQUIRES|UNSUPPORTED|DEFINE|ALLOW_RETRIES)(?=:)|END(?=\.)"
 """What lit or FileCheck would take as addressed to it, wherever on a line it stands."""
 
@@ -21,7 +23,7 @@ def without_directives(text: str) -> str:
         is_directive = re.search(_DIRECTIVE, match[0]) is not None
         return "" if is_directive else match[0]
 
-    return re.sub(rf"{_STRING}|^[ \t]*+//.*\n?|//.*", clean, text, flags=re.MULTILINE)
+    return re.sub(rf"{STRING}|^[ \t]*+//.*\n?|//.*", clean, text, flags=re.MULTILINE)
 
 
 def run_line(flags: Sequence[str]) -> str:
@@ -36,50 +38,57 @@ def _literal(text: str) -> str:
 
 
 class _Variables:
-    """A FileCheck variable for each value name, captured anew wherever the name is defined."""
+    """A FileCheck variable for each value, captured where the value is first met and required everywhere else."""
 
     def __init__(self) -> None:
-        self.names: dict[str, str] = {}
-        self.taken: set[str] = set()
+        self._names: dict[Variable, str] = {}
+        self._taken: Counter[str] = Counter()
 
-    def pattern(self, line: str) -> str:
-        pieces: list[str] = []
-        captured: set[str] = set()
-        position = 0
-        for match in re.finditer(rf"{_STRING}|%({_NAME})", line):
-            if (name := match[1]) is None:
-                continue
-            is_defined = re.compile(r"(?::[0-9]+)?(?:, %[^ ,]+)*+(?: = |\) (?:=|in) )|: ").match(line, match.end())
-            if name in captured:
-                written = f"{{{{{_NAME}}}}}"  # LLVM can refer back to only nine captures of one line.
-            elif is_defined or name not in self.names:
-                written = f"[[{self._variable(name)}:{_NAME}]]"
-                captured.add(name)
+    def patterns(self, line: str, found: Sequence[Mention], position: int) -> Iterator[str]:
+        """For the line from `position`. A use of what the line itself captured starts another pattern.
+
+        That is because LLVM can refer back to only nine captures of one pattern.
+        """
+        pattern, captured = "", set[Variable]()
+        values = [mention for mention in found if mention.variable.name[0] == "%"]
+        for variable, _, start, _ in values:
+            pattern += _literal(line[position:start])
+            if variable in captured:
+                yield pattern
+                pattern, captured = "", set()
+            if variable in self._names:
+                pattern += f"%[[{self._names[variable]}]]"
             else:
-                written = f"[[{self.names[name]}]]"
-            pieces += (_literal(line[position : match.start() + 1]), written)
-            position = match.end()
-        return "".join(pieces) + _literal(line[position:])
+                pattern += f"%[[{self._name(variable)}:{NAME}]]"
+                captured.add(variable)
+            position = start + len(variable.name)
+        # Otherwise a last operand `%1` would also match `%10`, or `%1, %2`.
+        yield pattern + _literal(line[position:]) + ("{{ *$}}" if values and values[-1].end == len(line) else "")
 
-    def _variable(self, name: str) -> str:
-        if name not in self.names:
-            variable = ("" if name[0].isalpha() else "V") + re.sub(r"\W", "_", name).upper()
-            while variable in self.taken or re.search(_DIRECTIVE, variable + ":"):
-                variable = (variable + "_").replace("CHECK", "CHK")
-            self.names[name] = variable
-            self.taken.add(variable)
-        return self.names[name]
+    def _name(self, variable: Variable) -> str:
+        stem = ("" if variable.name[1].isalpha() else "V") + re.sub(r"\W", "_", variable.name[1:]).upper()
+        if re.search(_DIRECTIVE, stem + ":"):
+            stem = stem.replace("CHECK", "CHK") + "_"
+        name = stem
+        while self._taken[name]:
+            self._taken[stem] += 1
+            name = f"{stem}_{self._taken[stem]}"
+        self._names[variable], self._taken[name] = name, 1
+        return name
 
 
 def check_lines(output: str) -> Iterator[str]:
+    lines = [line.partition("  // ")[0] if line.lstrip().startswith("^") else line for line in output.split("\n")]
+    lines = [line.rstrip() for line in lines]
     variables, is_adjacent = _Variables(), False
-    for line in output.split("\n"):
-        text = line.partition("  // ")[0].strip() if line.lstrip().startswith("^") else line.strip()
-        indent = " " * (len(line) - len(line.lstrip()))
-        if label := re.match(r"[\w.]*func (?:\w+ )?@[\w$.]+\(", text):
-            variables = _Variables()
+    for line, found in zip(lines, mentions(lines), strict=True):
+        position = len(line) - len(line.lstrip())
+        indent = " " * position
+        start, same = f"// {'CHECK-NEXT:' if is_adjacent else 'CHECK:':12} {indent}", f"// CHECK-SAME:  {indent}    "
+        if label := _LABEL.match(line, position):
             yield f"// CHECK-LABEL: {indent}{label[0]}\n"
-            yield f"// CHECK-SAME:  {indent}    {variables.pattern(text[label.end() :].strip() or ')')}\n"
-        elif text:
-            yield f"// {'CHECK-NEXT:' if is_adjacent else 'CHECK:':12} {indent}{variables.pattern(text)}\n"
-        is_adjacent = bool(text)
+            variables, position, start = _Variables(), label.end(), same
+        for pattern in variables.patterns(line, found, position) if position < len(line) else ():
+            yield f"{start}{pattern.strip()}\n"
+            start = same
+        is_adjacent = bool(line)
