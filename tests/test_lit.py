@@ -23,4 +23,6 @@ def results(tmp_path_factory):
 
 @pytest.mark.parametrize("name", FILES)
 def test_lit(name, results):
+    if results[name]["code"] == "UNSUPPORTED":
+        pytest.skip("a tool that it requires is not installed")
     assert results[name]["code"] == "PASS", results[name]["output"]

@@ -15,7 +15,7 @@ from pyopt.pipeline.plugins import load_installed_plugins, load_plugin
 from pyopt.pipeline.registry import pass_names
 
 _NEED_PLUGINS = ("help", "help-hidden", "show-dialects", "run-reproducer")
-_NOT_IN_TESTS = ("o", "emit-filecheck", "diff", "mlir-timing", "mlir-pass-statistics")
+_NOT_IN_TESTS = ("o", "emit-filecheck", "diff", "dump", "mlir-timing", "mlir-pass-statistics")
 
 
 class Mention(NamedTuple):

@@ -14,8 +14,7 @@ PATH = click.Path(readable=False)
 class Flag(Generic[T]):
     """The attribute `keep_names` is the flag `--keep-names`, and on an instance it is that flag's value.
 
-    A flag without `help` is left out of the short listing, and is described in docs/cli.md.
-    One with a `bare` value means that when it stands alone, and takes another only after `=`.
+    A flag with a `bare` value means that when it stands alone, and takes another only after `=`.
     One that `replaces_output` writes something else than the IR as text, and so excludes any other that does.
     `settings` are those of `click.Option`.
     """

@@ -16,7 +16,7 @@ _LARGEST_SHOWN = 20
 """An op with more ops than this inside it is not quoted."""
 
 
-def describe(diagnostic: Diagnostic, *, colour: bool = False, show_op: bool = False) -> str:
+def describe(diagnostic: Diagnostic, *, colour: bool = False, show_op: bool = False, with_notes: bool = True) -> str:
     def heading(place: FileLocation | None, severity: str, message: str) -> str:
         label = f"\x1b[1;{_COLOURS[severity]}m{severity}:\x1b[0m" if colour else f"{severity}:"
         return f"{f'{place.file}:{place.line}:{place.column}' if place else '<unknown>:0'}: {label} {message}\n"
@@ -25,6 +25,8 @@ def describe(diagnostic: Diagnostic, *, colour: bool = False, show_op: bool = Fa
     place = file_location(location)
     name = "" if place or location is UNKNOWN_LOCATION else f"{location}: "
     text = heading(place or position, diagnostic.severity, name + diagnostic.message)
+    if not with_notes:
+        return text + _excerpt(diagnostic)
     if position is not None and position.line and place not in (None, position):
         text += heading(position, "note", "here in the input")
     text += _excerpt(diagnostic)

@@ -5,21 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyopt.cli.console import Console
-from pyopt.cli.files import Output
 from pyopt.cli.flags import comma_separated
+from pyopt.cli.reproducers import CrashRecorder, anchored, take_pipeline, write_reproducer
 from pyopt.cli.settings import Settings
-from pyopt.ir.diagnostics import PassError, did_you_mean
+from pyopt.ir.diagnostics import Diagnostic, PassError, did_you_mean
 from pyopt.ir.operations import Operation
-from pyopt.ir.strings import quote, unquote
 from pyopt.pipeline.manager import Observer, Pipeline
 from pyopt.pipeline.options import make_pass
 from pyopt.pipeline.passes import Pass
 from pyopt.pipeline.registry import find_pass, pass_names
 from pyopt.pipeline.text import parse_pipeline
-from pyopt.syntax.printer.attribute_printer import PrintOptions
-from pyopt.syntax.printer.op_printer import render
-
-_EXTERNAL, _REPRODUCER = "external_resources", "mlir_reproducer"
 
 
 class Runner(Observer):
@@ -29,12 +24,16 @@ class Runner(Observer):
         self.pipeline = _pipeline(settings)
         self.observers: list[Observer] = [self, *settings.watch_passes(console), *_viewers(settings, console)]
         self.reports: list[Callable[[], str]] = []
+        self.notices: list[Diagnostic] = []
+        """What to say after the error that ended the pipeline."""
+        self.has_verified = False
+        """Whether the last run verified what its passes made."""
         self.begin: Callable[[str], None] = lambda phase: None
         """Tells `--mlir-timing` of the phases other than passes."""
         if settings.mlir_timing or settings.mlir_pass_statistics or settings.mlir_debug_counter:
             self._add_reports()
         if settings.dump_pass_pipeline:
-            text = _anchored(self.pipeline).spell("\n", "  ")
+            text = anchored(self.pipeline).spell("\n", "  ")
             console.write(f"Pass Manager with {len(self.pipeline.passes)} passes:\n{text}\n\n")
 
     def _add_reports(self) -> None:
@@ -54,35 +53,24 @@ class Runner(Observer):
         self.console.status = f"running {pass_.name}"
 
     def run(self, root: Operation) -> None:
-        settings, pipeline = self.settings, self.pipeline
-        stored = root.source.foreign_resources.get(_EXTERNAL, {}) if root.source else {}
+        settings, pipeline, verify_each = self.settings, self.pipeline, self.settings.verify_each
         if settings.run_reproducer:
-            if "pipeline" not in stored.get(_REPRODUCER, {}):
-                raise PassError("--run-reproducer needs an input with an 'mlir_reproducer' resource", root)
-            pipeline = parse_pipeline(unquote(stored.pop(_REPRODUCER)["pipeline"]))
+            stored, stored_verify_each = take_pipeline(root)
+            verify_each &= stored_verify_each
+            if settings.pass_pipeline is None:
+                pipeline = Pipeline(*stored.passes, *pipeline.passes, anchor=stored.anchor)
         if settings.mlir_generate_reproducer:
-            self._write_reproducer(root, pipeline, settings.mlir_generate_reproducer)
-        pipeline.run(root, verify=settings.verify_each, observers=self.observers)
-
-    def _write_reproducer(self, root: Operation, pipeline: Pipeline, path: str) -> None:
-        assert root.source is not None
-        stored = root.source.foreign_resources.setdefault(_EXTERNAL, {})
-        verify_each = str(self.settings.verify_each).lower()
-        stored[_REPRODUCER] = {
-            "pipeline": quote(str(_anchored(pipeline))),
-            "disable_threading": "true",
-            "verify_each": verify_each,
-        }
+            write_reproducer(root, pipeline, settings.mlir_generate_reproducer, verify_each=verify_each)
+        self.has_verified = verify_each
+        if not (path := settings.mlir_pass_pipeline_crash_reproducer):
+            pipeline.run(root, verify=verify_each, observers=self.observers)
+            return
+        recorder = CrashRecorder(root, pipeline, is_local=settings.mlir_pass_pipeline_local_reproducer)
         try:
-            with Output(path) as output:
-                output.write(render(root, PrintOptions(debug_info=True)))
-                output.commit()
-        finally:
-            del stored[_REPRODUCER]
-
-
-def _anchored(pipeline: Pipeline) -> Pipeline:
-    return pipeline if pipeline.anchor != "any" else Pipeline(*pipeline.passes, anchor="builtin.module")
+            pipeline.run(root, verify=verify_each, observers=[recorder, *self.observers])
+        except Exception:
+            self.notices.append(recorder.write(path, verify_each=verify_each))
+            raise
 
 
 def _pipeline(settings: Settings) -> Pipeline:

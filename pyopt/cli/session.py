@@ -10,21 +10,24 @@ from typing import TYPE_CHECKING
 import click
 
 from pyopt.cli.console import Console
-from pyopt.cli.files import FileError, Output, Pieces, read_input, split
+from pyopt.cli.files import FileError, Output, Pieces, read_input, split, warn_of_log
 from pyopt.cli.flags import comma_separated
-from pyopt.cli.settings import Settings
+from pyopt.cli.settings import FLAGS, Settings
 from pyopt.definitions.registry import on_missing_dialect
 from pyopt.inputs import Bytecode, read_source, source_of
-from pyopt.ir.diagnostics import Diagnostic, PassError, PrintError, PyoptError, listening
+from pyopt.ir.diagnostics import Diagnostic, PassError, PrintError, PyoptError, VerifyError, listening
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.operations import Operation
 from pyopt.ir.source import Source
 from pyopt.ir.verifier import verify
 from pyopt.pipeline.plugins import load_installed_plugins
-from pyopt.syntax.printer.op_printer import render
+from pyopt.syntax.printer.op_printer import is_valid, render
 
 if TYPE_CHECKING:
+    from pyopt.cli.comparisons import Comparison
     from pyopt.cli.pipelines import Runner
+
+_NEED_VALID_IR = [FLAGS[name] for name in ("run", "check-passes", "reduce", "bisect")]
 
 
 class Session:
@@ -32,6 +35,7 @@ class Session:
         self.settings = settings
         self.console = Console()
         self.runner: Runner | None = None
+        self.comparison: Comparison | None = None
         self.is_interrupted = False
         self.root: Operation | None = None
         """Held to the end, since freeing a large module takes time."""
@@ -60,15 +64,34 @@ class Session:
             from pyopt.cli.pipelines import Runner
 
             self.runner = Runner(settings, self.console)
-        whole = read_input(settings.input_path)
+        if settings.mlir_pass_pipeline_local_reproducer and not settings.mlir_pass_pipeline_crash_reproducer:
+            self.console.write("pyopt: warning: a local reproducer needs --mlir-pass-pipeline-crash-reproducer\n")
+        if (whole := self._input()) is None:
+            return True
         with Output(settings.output_path) as output:
             self._check_bytecode(whole, output)
+            if settings.diff_with is not None:
+                from pyopt.cli.comparisons import Comparison
+
+                self.comparison = Comparison(settings, whole, colour=self.console.colour and output.is_terminal)
             succeeded = self._write_chunks(whole, output)
             if succeeded:
                 output.commit()
         for report in self.runner.reports if self.runner else ():
             self.console.write(report())
-        return succeeded
+        return succeeded and not (self.comparison and self.comparison.differs)
+
+    def _input(self) -> Source | None:
+        """None if it is a pass log, and all that was asked of it has been written."""
+        settings = self.settings
+        if settings.list_dumps or settings.dump or settings.compares_dumps:
+            from pyopt.cli.logs import use_log
+
+            return use_log(settings, self.console)
+        whole = read_input(settings.input_path)
+        if not settings.split_input_file:
+            warn_of_log(whole)
+        return whole
 
     def _check_bytecode(self, whole: Source, output: Output) -> None:
         settings = self.settings
@@ -84,6 +107,8 @@ class Session:
     def _write_chunks(self, whole: Source, output: Output) -> bool:
         settings = self.settings
         heading, separator = "", f"{settings.output_split_marker}\n" if settings.output_split_marker else ""
+        if self.comparison:
+            separator = ""
         if settings.emit_filecheck:
             from pyopt.workbench import filecheck
 
@@ -91,6 +116,8 @@ class Session:
             heading, separator = filecheck.run_line(settings.test_flags), settings.split_input_file or ""
         succeeded = True
         for index, source in enumerate(split(whole, settings.split_input_file)):
+            if self.comparison:
+                self.comparison.advance()
             pieces, is_right = self._chunk(source)
             if settings.emit_filecheck and is_right:
                 pieces = self._as_test(source, pieces)
@@ -122,6 +149,9 @@ class Session:
         except PyoptError as error:
             on_failure(error.diagnostic)
             return None
+        finally:
+            while self.runner and self.runner.notices:
+                on_failure(self.runner.notices.pop())
 
     def _as_test(self, source: Source, pieces: Pieces) -> Pieces:
         from pyopt.workbench.filecheck import check_lines
@@ -138,6 +168,7 @@ class Session:
         settings = self.settings
         return read_source(
             source,
+            verify=not settings.verifier_off,
             implicit_module=not settings.no_implicit_module,
             allow_unregistered=settings.allow_unregistered_dialect,
             carry_dialects=comma_separated(settings.carry_dialects),
@@ -148,13 +179,35 @@ class Session:
         self._phase("Parser", f"reading {source.name}")
         root = self.root = self._read(source)
         self._phase("Rest", "starting")
+        if settings.verifier_off:
+            try:
+                verify(root)
+            except VerifyError as flaw:
+                return self._process_invalid(root, flaw)
+        return self._process(root)
+
+    def _process_invalid(self, root: Operation, flaw: VerifyError) -> Pieces:
+        """Passes count on valid IR, so one that breaks down on other IR is not to blame."""
+        settings = self.settings
+        if needy := settings.given(_NEED_VALID_IR):
+            raise flaw.note(f"{needy[0].spelling} needs valid IR")
+        try:
+            return self._process(root)
+        except (PyoptError, FileError, OSError):
+            raise
+        except Exception as error:
+            cause = " ".join([type(error).__name__, *getattr(error, "__notes__", ())])
+            raise flaw.note(f"with the verifier off, this led to {cause}") from None
+
+    def _process(self, root: Operation) -> Pieces:
+        settings = self.settings
         if settings.bisect and self.runner:
             from pyopt.cli.searches import run_bisection
 
             return [run_bisection(root, self.runner.pipeline, settings)]
         if self.runner:
             self.runner.run(root)
-            if not settings.verify_each:
+            if not (self.runner.has_verified or settings.verifier_off):
                 verify(root)
         if (results := settings.run_output(root, self.console)) is not None:
             return results
@@ -172,11 +225,14 @@ class Session:
             from pyopt.workbench.symbol_graph import symbol_graph
 
             return [symbol_graph(root)]
+        if self.comparison:
+            return [self.comparison.text(root, self._read)]
         if settings.emit_bytecode:
             return self._bytecode(root)
         if settings.verify_roundtrip and str(self._read(Source(text := str(root)))) != text:
             raise PrintError("the printed IR does not read back as the same", root)
-        return chain(render(root, settings.print_options), [] if settings.mlir_print_local_scope else ["\n"])
+        pieces = render(root, settings.print_options, valid=not settings.verifier_off or is_valid(root))
+        return chain(pieces, [] if settings.mlir_print_local_scope else ["\n"])
 
     def _bytecode(self, root: Operation) -> Pieces:
         from pyopt.bytecode.wire import NEWEST
@@ -191,9 +247,10 @@ class Session:
     def _report(self, diagnostic: Diagnostic) -> None:
         from pyopt.cli.messages import describe
 
-        self.console.write(
-            describe(diagnostic, colour=self.console.colour, show_op=self.settings.mlir_print_op_on_diagnostic)
-        )
+        settings = self.settings
+        if settings.shows(diagnostic.severity):
+            show_op, with_notes = settings.mlir_print_op_on_diagnostic, settings.shows("note")
+            self.console.write(describe(diagnostic, colour=self.console.colour, show_op=show_op, with_notes=with_notes))
 
     def _report_or_raise(self, diagnostic: Diagnostic) -> None:
         if diagnostic.severity == "error":

@@ -15,6 +15,7 @@ from pyopt.syntax.printer.attribute_printer import PrintOptions
 COMPLETION_VARIABLE = "_PYOPT_COMPLETE"
 SPLIT_MARKER = "// -----"
 SHORT_NAMES = {"p": "pass-pipeline", "h": "help", "load-dialect-plugin": "load-pass-plugin"}
+_LEVELS = ("errors", "warnings", "remarks")
 
 
 class InputFlags(FlagGroup):
@@ -24,9 +25,22 @@ class InputFlags(FlagGroup):
     verify_diagnostics = text(
         "", "Check expected-error comments.", bare="all", type=click.Choice(["all", "only-expected"])
     )
-    allow_unregistered_dialect = switch(default=True)
-    no_implicit_module = switch()
-    mlir_print_op_on_diagnostic = switch(default=True)
+    allow_unregistered_dialect = switch("With =false, refuse the ops of unknown dialects.", default=True)
+    no_implicit_module = switch("Take the one top-level op as the root.")
+    verifier_off = switch("Read invalid IR too.", name="mlir-very-unsafe-disable-verifier-on-parsing")
+
+
+class DiagnosticFlags(FlagGroup):
+    mlir_print_op_on_diagnostic = switch("With =false, quote no op under an error.", default=True)
+    mlir_disable_diagnostic_notes = switch("Leave out the notes under a diagnostic.")
+    mlir_diagnostic_verbosity_level = value(
+        "LEVEL", "remarks", "Show errors, or also warnings, or also remarks.", type=click.Choice(_LEVELS)
+    )
+
+    def shows(self, severity: str) -> bool:
+        if severity == "note":
+            return not self.mlir_disable_diagnostic_notes
+        return _LEVELS.index(f"{severity}s") <= _LEVELS.index(self.mlir_diagnostic_verbosity_level)
 
 
 class OutputFlags(FlagGroup):
@@ -39,16 +53,16 @@ class OutputFlags(FlagGroup):
     mlir_elide_elementsattrs_if_larger = count("Leave out large constants.")
     emit_bytecode = switch("Write bytecode.", replaces_output=True)
     keep_names = switch("Keep the input's value and block names.")
-    mlir_print_elementsattrs_with_hex_if_larger = value("N", 100)
-    mlir_elide_resource_strings_if_larger = count()
-    mlir_pretty_debuginfo = switch()
-    mlir_print_skip_regions = switch()
-    mlir_print_unique_ssa_ids = switch()
-    mlir_print_value_users = switch()
-    mlir_use_nameloc_as_prefix = switch()
-    output_split_marker = value("TEXT", SPLIT_MARKER)
-    verify_roundtrip = switch()
-    emit_bytecode_version: Flag[int | None] = Flag("N", type=click.IntRange(0, 6))
+    mlir_print_elementsattrs_with_hex_if_larger = value("N", 100, "Write larger constants in hex (100); -1 for never.")
+    mlir_elide_resource_strings_if_larger = count("Leave out large resources.")
+    mlir_pretty_debuginfo = switch("Write locations for people; they do not read back.")
+    mlir_print_skip_regions = switch("Write {...} for each region.")
+    mlir_print_unique_ssa_ids = switch("Give no two values one name.")
+    mlir_print_value_users = switch("Name the users of each value in a comment.")
+    mlir_use_nameloc_as_prefix = switch("Name values after their locations.")
+    output_split_marker = value("TEXT", SPLIT_MARKER, "What stands between the outputs of split input.")
+    verify_roundtrip = switch("Check that the output reads back.")
+    emit_bytecode_version: Flag[int | None] = Flag("N", "Write that version of it.", type=click.IntRange(0, 6))
 
     @cached_property
     def print_options(self) -> PrintOptions:
@@ -72,22 +86,30 @@ class OutputFlags(FlagGroup):
 
 class PipelineFlags(FlagGroup):
     pass_pipeline = text("TEXT", "Passes, as in 'builtin.module(func.func(cse))'.")
-    diff = switch("Show what each pass changed.")
+    diff = switch("Show what each pass changed, in the pipeline or in a pass log.")
     mlir_print_ir_after_all = switch("Dump the IR after each pass.")
     mlir_timing = switch("Show where the time went.")
     mlir_pass_statistics = switch("Show what each pass counted.")
-    verify_each = switch(default=True)
-    mlir_print_ir_before = texts("PASS")
-    mlir_print_ir_after = texts("PASS")
-    mlir_print_ir_before_all = switch()
-    mlir_print_ir_after_change = switch()
-    mlir_print_ir_after_failure = switch()
-    mlir_print_ir_module_scope = switch()
-    mlir_print_ir_tree_dir = text("FOLDER")
-    mlir_debug_counter = text("TEXT")
-    dump_pass_pipeline = switch()
-    mlir_generate_reproducer = text("FILE")
-    run_reproducer = switch()
+    verify_each = switch("With =false, verify only after the last pass.", default=True)
+    mlir_print_ir_before = texts("PASS", "Dump the IR before that pass.")
+    mlir_print_ir_after = texts("PASS", "Dump the IR after that pass.")
+    mlir_print_ir_before_all = switch("Dump the IR before each pass.")
+    mlir_print_ir_after_change = switch("Dump after a pass only if it changed something.")
+    mlir_print_ir_after_failure = switch("Dump after a pass only if it failed.")
+    mlir_print_ir_module_scope = switch("Dump the whole module each time.")
+    mlir_print_ir_tree_dir = text("FOLDER", "Write the dumps there, a file each.")
+    mlir_debug_counter = text("TEXT", "Run only some passes: pass-execution-skip=S,pass-execution-count=N.")
+    dump_pass_pipeline = switch("Show the pipeline, with every option.")
+    mlir_generate_reproducer = text("FILE", "Write the input and its pipeline there.", type=PATH)
+    mlir_pass_pipeline_crash_reproducer = text("FILE", "Write that file only if a pass fails.", type=PATH)
+    mlir_pass_pipeline_local_reproducer = switch("Make it hold only that pass, and the IR that it began with.")
+    run_reproducer = switch("Run the pipeline that the input holds.")
+
+
+class DumpFlags(FlagGroup):
+    list_dumps = switch("List the dumps of a log or folder that --mlir-print-ir-* wrote.", replaces_output=True)
+    dump = text("N|PASS", "Take that dump of it as the input.")
+    diff_with = text("FILE", "Compare by structure, and exit with 1 if they differ.", type=PATH, replaces_output=True)
 
 
 class WorkbenchFlags(FlagGroup):
@@ -106,23 +128,33 @@ class ListingFlags(FlagGroup):
     completion = text(
         "SHELL", "Write the completion script for bash, zsh or fish.", type=click.Choice(["bash", "zsh", "fish"])
     )
-    list_passes = switch("List the passes, with their options.")
+    list_passes = switch("Describe each pass, with its options.")
     show_dialects = switch("List the dialects that pyopt knows something of.")
     version = switch("Show the version.")
-    help_hidden = switch("List mlir-opt's other flags too.")
+    help_hidden = switch("List all flags.")
     help = switch("Show this.")
 
 
 class IgnoredFlags(FlagGroup):
     """Flags of `mlir-opt` that change nothing in pyopt."""
 
-    mlir_disable_threading = switch()
-    mlir_print_assume_verified = switch()
-    mlir_timing_display = text("STYLE")
-    mlir_pass_statistics_display = text("STYLE")
+    mlir_disable_threading = switch("Ignored.")
+    mlir_print_assume_verified = switch("Ignored.")
+    mlir_timing_display = text("STYLE", "Ignored.")
+    mlir_pass_statistics_display = text("STYLE", "Ignored.")
 
 
-class Settings(OutputFlags, InputFlags, PipelineFlags, RunningFlags, WorkbenchFlags, ListingFlags, IgnoredFlags):
+class Settings(
+    OutputFlags,
+    InputFlags,
+    DiagnosticFlags,
+    PipelineFlags,
+    DumpFlags,
+    RunningFlags,
+    WorkbenchFlags,
+    ListingFlags,
+    IgnoredFlags,
+):
     """All that the command line says."""
 
     def __init__(self, values: dict[str, Any], passes: list[tuple[str, str]], test_flags: list[str]) -> None:
@@ -139,17 +171,31 @@ class Settings(OutputFlags, InputFlags, PipelineFlags, RunningFlags, WorkbenchFl
         reports = (self.mlir_timing, self.mlir_pass_statistics, self.dump_pass_pipeline, self.mlir_generate_reproducer)
         return self.pass_pipeline is not None or any((self.passes, self.run_reproducer, self.bisect, *reports))
 
+    @property
+    def compares_dumps(self) -> bool:
+        """Whether `--diff` is about the input, if that is a pass log. With passes it is about those."""
+        return self.diff and not self.has_pipeline and not self._replacing_output()
+
+    def _replacing_output(self) -> list[str]:
+        return [flag.name for flag in self.given(FLAGS.values()) if flag.replaces_output]
+
     def given(self, flags: Iterable[Flag[Any]]) -> list[Flag[Any]]:
         """Those of `flags`, which have no default, that are on or have a value."""
         return [flag for flag in flags if self.values[flag.field] not in (None, False)]
 
     def check(self) -> None:
         """Refuse flags that each want the output for themselves, or that mean nothing alone."""
-        given = [flag.name for flag in self.given(FLAGS.values()) if flag.replaces_output]
+        given = self._replacing_output()
         if len(given) > 1:
             raise click.UsageError(f"--{given[0]} and --{given[1]} cannot be used together")
         if self.emit_bytecode_version is not None and not self.emit_bytecode:
             raise click.UsageError("--emit-bytecode-version needs --emit-bytecode")
+        if self.list_dumps and self.has_pipeline:
+            raise click.UsageError("--list-dumps runs no passes; pick a dump for them with --dump")
+        if self.dump == "":
+            raise click.UsageError("--dump takes the number of a dump, or the name of a pass")
+        if self.diff_with == self.input_path == "-":
+            raise click.UsageError("--diff-with and the input cannot both be standard input")
         self.check_running(self.has_pipeline)
 
 

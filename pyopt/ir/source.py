@@ -36,6 +36,8 @@ class Source:
         """The carried ops, by name, whose folds and rewrites have been reported as unable to fire."""
         self.is_artifact = False
         """Whether it is a portable artifact. Its text reads back as exactly the IR that StableHLO's reader gives."""
+        self.is_excerpt = False
+        """Whether it is one op out of a module, which may refer to symbols that it lacks."""
         self.hex_spans: dict[bytes, slice] = {}
         """Where the text spells large blobs as they are printed, so that they need no encoding again."""
         self.packed_i1: bool | None = True

@@ -25,7 +25,7 @@ def verify(op: Operation, *, symbol_uses: bool = True) -> None:
     Checking `symbol_uses` takes an index of the module, which is too much work to do for each function.
     """
     with deep_recursion():
-        _Verifier().run(op, symbol_uses)
+        _Verifier().run(op, symbol_uses and not (op.source is not None and op.source.is_excerpt))
 
 
 class _Verifier:

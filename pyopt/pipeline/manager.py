@@ -46,11 +46,16 @@ class Pipeline:
         """The text for `--pass-pipeline`."""
         return self.spell("", "")
 
-    def spell(self, line_start: str, indent: str) -> str:
+    def spell(self, line_start: str, indent: str, *, with_defaults: bool = True) -> str:
         """With `line_start` and one more `indent` for each level before each step."""
         inner, steps = line_start + indent, [self._nested(step, self.anchor) for step in self.passes]
-        texts = [inner + (spell_pass(step) if isinstance(step, Pass) else step.spell(inner, indent)) for step in steps]
-        return f"{self.anchor}({','.join(texts)}{line_start})"
+        texts = [
+            spell_pass(step, with_defaults=with_defaults)
+            if isinstance(step, Pass)
+            else step.spell(inner, indent, with_defaults=with_defaults)
+            for step in steps
+        ]
+        return f"{self.anchor}({','.join([inner + text for text in texts])}{line_start})"
 
     def flattened(self) -> Iterator[Pass]:
         for step in self.passes:

@@ -84,8 +84,9 @@ def spell_value(value: Any) -> str:
     return f"{{{text}}}" if any(character in text for character in " \t\n,") else text
 
 
-def spell_pass(pass_: Pass) -> str:
+def spell_pass(pass_: Pass, *, with_defaults: bool = True) -> str:
     """As in a pipeline: the name, and every option that has a value."""
-    values = {option.name: getattr(pass_, option.field) for option in options_of(type(pass_))}
+    stated = [(option, getattr(pass_, option.field)) for option in options_of(type(pass_))]
+    values = {option.name: value for option, value in stated if with_defaults or value != option.default}
     words = [f"{name}={spell_value(value)}" for name, value in sorted(values.items()) if value not in ((), None)]
     return pass_.name + (f"{{{' '.join(words)}}}" if words else "")

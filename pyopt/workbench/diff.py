@@ -13,9 +13,7 @@ from pyopt.pipeline.manager import Observer
 from pyopt.pipeline.passes import Pass
 from pyopt.syntax.printer.attribute_printer import PrintOptions
 from pyopt.syntax.printer.op_printer import render
-from pyopt.workbench.line_diff import hunks
-
-_COLOURS = {"---": "1", "+++": "1", "@": "36", "-": "31", "+": "32"}
+from pyopt.workbench.line_diff import diff_text, hunks
 
 
 class Differ(Observer):
@@ -34,12 +32,7 @@ class Differ(Observer):
         name = symbol_name(op) if op.block else None
         title = pass_.name + (f" on @{name}" if name else "")
         if changes := list(hunks(self.lines, self._snapshot(op))):
-            lines = [f"--- before {title}", f"+++ after {title}", *changes]
-            self.write("".join([self._painted(line) + "\n" for line in lines]))
-
-    def _painted(self, line: str) -> str:
-        code = self.colour and (_COLOURS.get(line[:3]) or _COLOURS.get(line[0]))
-        return f"\x1b[{code}m{line}\x1b[0m" if code else line
+            self.write(diff_text(f"before {title}", f"after {title}", changes, colour=self.colour))
 
     def _snapshot(self, root: Operation) -> list[str]:
         """Print with the stable names, which are swapped in so that the real output does not see them."""

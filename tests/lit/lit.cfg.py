@@ -1,6 +1,7 @@
 """Runs each .mlir file here with the `pyopt` and `filecheck` of the current Python environment."""
 
 import os
+import shutil
 import sysconfig
 import tempfile
 
@@ -17,5 +18,7 @@ config.environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.
 for name in ("HOME", "XDG_CACHE_HOME", "PYOPT_CACHE_DIR"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
+if shutil.which("mlir-opt-22"):
+    config.available_features.add("mlir-opt")
 # FILECHECK=FileCheck-22 runs the same tests under LLVM's own tool.
 config.substitutions.append((r"(?<![-\w])FileCheck(?![-\w])", os.environ.get("FILECHECK", "filecheck")))

@@ -41,9 +41,9 @@ def test_the_output_may_be_the_input_and_keeps_its_mode_and_links(tmp_path):
 @pytest.mark.parametrize("flag", [f"{ONE_USE}=max-clones=0", "--mlir-print-op-generic", "-p=x", "--split-input-file=@"])
 def test_a_failure_leaves_the_output_as_it_was(flag, tmp_path):
     path = tmp_path / "a.mlir"
-    path.write_text(MODEL.read_text())
+    path.write_text(text := MODEL.read_text().replace("    return", "    acme.carried\n    return", 1))
     assert "error" in failure(path, flag, "-o", path)
-    assert path.read_text() == MODEL.read_text() and list(tmp_path.iterdir()) == [path]
+    assert path.read_text() == text and list(tmp_path.iterdir()) == [path]
 
 
 def test_a_write_that_runs_out_of_room(tmp_path):

@@ -64,7 +64,9 @@ def test_a_pipeline_that_runs_on_nothing_warns():
 
 
 def test_listings():
-    assert len(output("-h").splitlines()) < 90
+    lines = output("-h").splitlines()
+    assert len(lines) <= 48 and max(map(len, lines)) <= 120
+    assert {"--list-dumps", "--symbol-dce", "--iree-hal-prune-executables"} <= set(" ".join(lines).split())
     assert "--mlir-print-ir-before PASS" in output("--help-hidden")
     assert "max-clones=1001" in output("--list-passes")
     assert ",tf_executor," in output("--show-dialects")

@@ -53,14 +53,18 @@ def _in_batches(pieces: list[str]) -> Iterator[str]:
         yield "".join(pieces[start : start + _BATCH])
 
 
-def to_text(op: Operation, **options: Any) -> str:
-    """The text of `op`. `options` are those of `PrintOptions`. IR that is invalid comes in generic form."""
+def is_valid(op: Operation) -> bool:
+    """Whether `op` may be written in custom form."""
     try:
         verify(op, symbol_uses=op.block is None)
-        valid = True
     except VerifyError:
-        valid = False
-    text = "".join(render(op, PrintOptions(**options), valid=valid))
+        return False
+    return True
+
+
+def to_text(op: Operation, **options: Any) -> str:
+    """The text of `op`. `options` are those of `PrintOptions`. IR that is invalid comes in generic form."""
+    text = "".join(render(op, PrintOptions(**options), valid=is_valid(op)))
     return text if op.block is None else text.removesuffix("\n")
 
 

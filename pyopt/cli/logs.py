@@ -1,0 +1,188 @@
+"""A pass log as the input: `--list-dumps`, `--dump` and `--diff`, as the user sees them."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from itertools import islice
+from typing import IO, TYPE_CHECKING
+
+from pyopt.cli.console import Console
+from pyopt.cli.files import FileError, Output
+from pyopt.cli.settings import Settings
+from pyopt.inputs import source_of
+from pyopt.ir.diagnostics import did_you_mean
+from pyopt.ir.source import Source
+from pyopt.workbench.logs import Body, Dump, files_in, scan
+
+if TYPE_CHECKING:
+    from pyopt.workbench.log_diff import Change
+
+
+def use_log(settings: Settings, console: Console) -> Source | None:
+    """The IR to go on with, or None after writing a list or diffs. `--diff` leaves an input that is no log alone."""
+    with ExitStack() as cleanup:
+        log = _Log(settings.input_path, cleanup, console, rereads=not settings.list_dumps)
+        if not settings.list_dumps:
+            if settings.dump and not settings.compares_dumps:
+                return log.pick(settings.dump)
+            if not settings.dump and not log.dumps:
+                return log.whole()
+        with Output(settings.output_path) as output:
+            (log.write_list if settings.list_dumps else log.write_diffs)(settings.dump, output)
+            output.commit()
+    return None
+
+
+class _Log:
+    """A file, a pipe or a folder. What it opens is closed with `cleanup`."""
+
+    def __init__(self, path: str, cleanup: ExitStack, console: Console, *, rereads: bool) -> None:
+        self.name = "<stdin>" if path == "-" else path
+        self.console = console
+        self._file: IO[bytes] | None = None
+        console.status = f"reading {self.name}"
+        if path != "-" and os.path.isdir(path):
+            return
+        with self._errors():
+            self._file = cleanup.enter_context(open(0 if path == "-" else path, "rb"))  # noqa: SIM115
+            if rereads and not (self._file.seekable() and self._file.tell() == 0):
+                pipe, self._file = self._file, cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+                shutil.copyfileobj(pipe, self._file)
+                self._file.seek(0)
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise FileError(f"cannot open input file '{error.filename or self.name}': {error.strerror}") from None
+
+    def _scan(self) -> Iterator[Dump]:
+        with self._errors():
+            if self._file:
+                yield from scan(self._file, self.name)
+                return
+            count = 0
+            for path in files_in(self.name):
+                with open(path, "rb") as file:
+                    for dump in scan(file, path, count + 1):
+                        count += 1
+                        yield dump
+
+    @cached_property
+    def dumps(self) -> list[Dump]:
+        return list(self._scan())
+
+    def whole(self) -> Source:
+        """For an input that turns out to hold no dump."""
+        if self._file is None:
+            raise self._no_dumps()
+        self._file.seek(0)
+        return source_of(self._file.read(), self.name)
+
+    def _body(self, dump: Dump) -> Body:
+        with self._errors():
+            if self._file:
+                return dump.read(self._file)
+            with open(dump.path, "rb") as file:
+                return dump.read(file)
+
+    def _no_dumps(self) -> FileError:
+        start = b""
+        if self._file and self._file.seekable():
+            self._file.seek(0)
+            start = self._file.read(2)
+        cause = {
+            b"\xff\xfe": "it is UTF-16 text; save it as UTF-8",
+            b"\xfe\xff": "it is UTF-16 text; save it as UTF-8",
+            b"\x1f\x8b": "it is compressed; pipe it through zcat",
+        }.get(start, "a compiler writes them to standard error, with --mlir-print-ir-after-all")
+        return FileError(f"{self.name}: error: found no dump under a line '// -----// IR Dump ...': {cause}")
+
+    def _chosen(self, choice: str) -> list[Dump]:
+        """The dumps that `--dump` names: `N`, `-N` from the end, or `PASS`, `PASS@symbol` or `@symbol`."""
+        dumps = self.dumps
+        if not dumps:
+            raise self._no_dumps()
+        if re.fullmatch(r"-?[0-9]{1,18}", choice):
+            if not 0 < abs(number := int(choice)) <= len(dumps):
+                raise FileError(f"{self.name}: error: there is no dump {number}: they go from 1 to {len(dumps)}")
+            return [dumps[number - 1 if number > 0 else number]]
+        name, _, symbol = choice.lstrip("-").partition("@")
+        of_pass = [dump for dump in dumps if name in ("", dump.banner.name, dump.banner.title)]
+        if not of_pass:
+            hint = did_you_mean(name, list({dump.banner.name for dump in dumps})) or "; --list-dumps shows them"
+            raise FileError(f"{self.name}: error: there is no dump of a pass '{name}'{hint}")
+        if found := [dump for dump in of_pass if symbol.strip('"') in ("", dump.target.symbol)]:
+            return found
+        hint = did_you_mean(f"@{symbol}", list({dump.target.reference for dump in of_pass}))
+        raise FileError(f"{self.name}: error: there is no dump of @{symbol}{name and f' at {name}'}{hint}")
+
+    def write_list(self, choice: str | None, output: Output) -> None:
+        dumps, count = self._scan() if choice is None else iter(self._chosen(choice)), 0
+        while lines := [self._entry(dump) for dump in islice(dumps, 256)]:
+            count += len(lines)
+            self.console.pause()
+            output.write(["".join(lines)])
+        if not count:
+            raise self._no_dumps()
+
+    def _entry(self, dump: Dump) -> str:
+        place = f"line {dump.line}" if self._file else dump.path.removeprefix(self.name).lstrip(os.sep)
+        moment, name, *_ = dump.banner
+        place += "" if dump.is_whole else ", cut off"
+        return f"{dump.number:<5} {moment:6} {name:40} {dump.target!s:32} {place}\n"
+
+    def pick(self, choice: str) -> Source:
+        """Of several, the last whole one after the pass, or else before it."""
+        found = self._chosen(choice)
+        dump = max(found, key=lambda dump: (dump.is_whole, dump.banner.moment != "before", dump.number))
+        if not dump.is_whole:
+            earlier = [each.number for each in self.dumps[: dump.number] if each.is_whole]
+            hint = f"; the last whole one before it is {earlier[-1]}" if earlier else ""
+            raise FileError(f"{dump.path}:{dump.line}:1: error: dump {dump.number} is cut off{hint}")
+        if len(found) > 1:
+            self.console.write(
+                f"{dump.path}:{dump.line}:1: note: of the {len(found)} dumps of {choice}, this is dump {dump.number}; "
+                "add --list-dumps to see the others\n"
+            )
+        body = self._body(dump)
+        source = Source(f"{body.aliases}{body.op}{body.trailer}\n", dump.path, body.first_line)
+        source.is_excerpt = dump.subject.op != "builtin.module"
+        return source
+
+    def write_diffs(self, choice: str | None, output: Output) -> None:
+        from pyopt.workbench.line_diff import diff_text
+        from pyopt.workbench.log_diff import History
+
+        chosen = set(self.dumps if choice is None else self._chosen(choice))
+        last = max([len(self.dumps) if dump.banner.moment == "before" else dump.number for dump in chosen])
+        history = History([dump for dump in self.dumps if dump.is_whole], self._body)
+        colour, count = self.console.colour and output.is_terminal, 0
+        for dump in self.dumps[:last]:
+            self.console.status = f"comparing dump {dump.number} of {last}"
+            if not dump.is_whole and dump in chosen:
+                self.console.write(f"{dump.path}:{dump.line}:1: warning: dump {dump.number} is cut off, and left out\n")
+            for change in history.advance(dump, chosen.__contains__) if dump.is_whole else ():
+                count += 1
+                self.console.pause()
+                output.write([diff_text(*_titles(change), change.lines, colour=colour)])
+        if not count:
+            self.console.write(f"{self.name}: note: no change to show; an op's first dump has nothing to differ from\n")
+
+
+def _titles(change: Change) -> tuple[str, str]:
+    cause, old, new = change.cause, change.old, change.new
+    if cause is None:
+        return f"dump {old.number}" if old else "earlier dumps", f"dump {new.number}, after passes that left no dump"
+    target = cause.target
+    where = target.reference or ("" if target.op == "builtin.module" else target.op)
+    title = f"{cause.banner.name} on {where}" if where else cause.banner.name
+    outcome = ", which failed" if cause.banner.moment == "failed" else ""
+    return f"before {title}", f"after {title}{outcome} (dump {new.number})"
