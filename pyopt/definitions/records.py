@@ -7,7 +7,7 @@ class Window(DialectAttr, dialect=acme, mnemonic="window", syntax="`<` struct(pa
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 from pyopt.definitions.namespaces import Namespace
 from pyopt.definitions.properties import Property
@@ -57,6 +57,11 @@ class Record(Interned):
 
     def check(self) -> None:
         pass
+
+    def replace(self, **changes: Any) -> Self:
+        """The record that has these parameters changed."""
+        changes = {name: tuple(value) if type(value) is list else value for name, value in changes.items()}
+        return type(self)(**{name: getattr(self, name) for name in self.parameters} | changes)
 
     def spell_body(self, p: Speller) -> str:
         """What follows the mnemonic."""
