@@ -57,8 +57,8 @@ class RefineShapes(Pass):
         refiner = _Refiner(module)
         try:
             refiner.run(entry)
-            if refiner.broken is not None:
-                verify(module)
+            if refiner.changed:
+                verify(module)  # Sizes that were dynamic may turn out to clash, which is the program's fault.
         except PyoptError as error:
             if refiner.broken is None:
                 raise

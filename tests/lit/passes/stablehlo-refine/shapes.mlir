@@ -138,6 +138,15 @@ func.func @shapes_that_clash(%x: tensor<3xf32>, %y: tensor<4xf32>) -> tensor<?xf
 
 // -----
 
+func.func @a_clash_under_a_static_result(%x: tensor<3xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = stablehlo.negate %x : (tensor<3xf32>) -> tensor<?xf32>
+  // expected-error @+1 {{requires the same shape for all operands and results, but got 'tensor<3xf32>', 'tensor<4xf32>'}}
+  %1 = stablehlo.add %0, %y : (tensor<?xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %1 : tensor<4xf32>
+}
+
+// -----
+
 func.func @an_assertion_explains_the_clash(%x: tensor<3xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
   %n = stablehlo.get_dimension_size %x, dim = 0 : (tensor<3xf32>) -> tensor<i32>
   %m = stablehlo.get_dimension_size %y, dim = 0 : (tensor<4xf32>) -> tensor<i32>
