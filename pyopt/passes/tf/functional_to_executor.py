@@ -26,6 +26,8 @@ class FunctionalToExecutor(Pass):
         ops, last = contents(function), function.body.terminator
         if len(ops) == 1 and ops[0].definition is GRAPH:
             return False
+        if any(op.name.startswith("affine.") for op in function.walk()):
+            return False  # In an island, what the function defines would no longer count as a symbol.
         island = new_island(function, (), block_of(ops), last.operands)
         nodes = block_of([island])
         Builder(nodes, origin=function).create(FETCH, island.results[:-1] or island.results)

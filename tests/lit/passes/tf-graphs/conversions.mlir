@@ -63,3 +63,13 @@ func.func @control_as_data() {
   }
   return
 }
+
+// -----
+
+// IN-LABEL: @affine_symbol
+// IN-NEXT:    "tf.Size"
+func.func @affine_symbol(%m: memref<?xf32>) -> f32 {
+  %i = "tf.Size"() : () -> index
+  %0 = affine.load %m[symbol(%i)] : memref<?xf32>
+  return %0 : f32
+}
