@@ -141,6 +141,8 @@ class _Log:
 
     def pick(self, choice: str) -> Source:
         """Of several, the last whole one after the pass, or else before it."""
+        if re.fullmatch(r"[1-9][0-9]{0,17}", choice):
+            self.dumps = list(islice(self._scan(), int(choice)))  # The rest of the log need not be read.
         found = self._chosen(choice)
         dump = max(found, key=lambda dump: (dump.is_whole, dump.banner.moment != "before", dump.number))
         if not dump.is_whole:
@@ -185,4 +187,4 @@ def _titles(change: Change) -> tuple[str, str]:
     where = target.reference or ("" if target.op == "builtin.module" else target.op)
     title = f"{cause.banner.name} on {where}" if where else cause.banner.name
     outcome = ", which failed" if cause.banner.moment == "failed" else ""
-    return f"before {title}", f"after {title}{outcome} (dump {new.number})"
+    return f"before {title}" + (f" (dump {old.number})" if old else ""), f"after {title}{outcome} (dump {new.number})"

@@ -91,6 +91,7 @@ def _named_passes(lists: tuple[str, ...], everything: bool) -> list[str]:
 
 def _viewers(settings: Settings, console: Console) -> list[Observer]:
     viewers: list[Observer] = []
+    is_verified = settings.verify_each and not (settings.verifier_off or settings.run_reproducer)
     before = _named_passes(settings.mlir_print_ir_before, settings.mlir_print_ir_before_all)
     after = _named_passes(settings.mlir_print_ir_after, settings.mlir_print_ir_after_all)
     if before or after or settings.mlir_print_ir_after_failure:
@@ -106,10 +107,11 @@ def _viewers(settings: Settings, console: Console) -> list[Observer]:
                 on_failure=settings.mlir_print_ir_after_failure,
                 module_scope=settings.mlir_print_ir_module_scope,
                 folder=settings.mlir_print_ir_tree_dir,
+                is_verified=is_verified,
             )
         )
     if settings.diff:
         from pyopt.workbench.diff import Differ
 
-        viewers.append(Differ(console.write, settings.print_options, colour=console.colour))
+        viewers.append(Differ(console.write, settings.print_options, colour=console.colour, is_verified=is_verified))
     return viewers

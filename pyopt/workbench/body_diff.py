@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 
-from pyopt.workbench.alignment import Keys, Pairs, filled
+from pyopt.workbench.alignment import Keys, Pairs, filled, gaps
 from pyopt.workbench.line_diff import rows_of
 from pyopt.workbench.printed_lines import Variable, mentions, results_of
 
@@ -110,6 +110,9 @@ class _Match:
             self._link(old.defined(i), new.defined(j))
         for i, j in pairs:  # An op that was replaced or moved is known by its users.
             self._link(old.values[i], new.values[j])
+        for removed, added in gaps(pairs, len(old.shapes), len(new.shapes)):  # Ops that were edited where they stand.
+            for i, j in zip(removed, added, strict=True) if len(removed) == len(added) else ():
+                self._link(old.defined(i), new.defined(j))
         self.unchanged = [(i, j) for i, j in pairs if old.values[i] == list(map(self.twins.get, new.values[j]))]
 
     def _link(self, olds: list[_Value], news: list[_Value]) -> None:

@@ -26,7 +26,8 @@ def differences(old: Operation, new: Operation, options: PrintOptions) -> list[s
     )
     new.source.llvm_release = old.source.llvm_release
     new.source.packed_i1 = old.source.packed_i1 = True
-    before, after = (tidied("".join(render(root, shown, valid=is_valid(root)))) for root in (old, new))
+    valid = is_valid(old) and is_valid(new)
+    before, after = (tidied("".join(render(root, shown, valid=valid))) for root in (old, new))
     if lines := structural_hunks(before, after):
         return lines
     # Which names are one value was read off the text. The IR has the last word on that.

@@ -12,14 +12,15 @@ from pyopt.ir.values import Value
 from pyopt.pipeline.manager import Observer
 from pyopt.pipeline.passes import Pass
 from pyopt.syntax.printer.attribute_printer import PrintOptions
-from pyopt.syntax.printer.op_printer import render
+from pyopt.syntax.printer.op_printer import is_valid, render
 from pyopt.workbench.line_diff import diff_text, hunks
 
 
 class Differ(Observer):
-    def __init__(self, write: Callable[[str], None], options: PrintOptions, *, colour: bool) -> None:
+    def __init__(self, write: Callable[[str], None], options: PrintOptions, *, colour: bool, is_verified: bool) -> None:
         self.write = write
         self.colour = colour
+        self.is_verified = is_verified
         self.options = copy(options)
         self.options.keep_names = self.options.local_scope = True  # Aliases are numbered too, so they would shift.
         self.names: dict[Value | Block, str | None] = {}
@@ -43,7 +44,8 @@ class Differ(Observer):
         try:
             for item, _ in originals:
                 item.name = self.names[item]
-            return "".join(render(root, self.options)).removesuffix("\n").split("\n")
+            valid = self.is_verified or is_valid(root)
+            return "".join(render(root, self.options, valid=valid)).removesuffix("\n").split("\n")
         finally:
             for item, name in originals:
                 item.name = name

@@ -14,7 +14,7 @@ from pyopt.ir.symbols import symbol_name
 from pyopt.pipeline.manager import Observer
 from pyopt.pipeline.passes import Pass
 from pyopt.syntax.printer.attribute_printer import PrintOptions
-from pyopt.syntax.printer.op_printer import render
+from pyopt.syntax.printer.op_printer import is_valid, render
 
 
 @dataclass
@@ -27,6 +27,8 @@ class Dumper(Observer):
     on_failure: bool
     module_scope: bool
     folder: str | None
+    is_verified: bool
+    """Whether the IR is known to be valid between passes."""
     _counts: Counter[Operation] = field(default_factory=Counter)
     _previous: str = ""
 
@@ -46,7 +48,7 @@ class Dumper(Observer):
             self._dump("After {} Failed", pass_, op, valid=False)
 
     def _text(self, op: Operation, valid: bool = True) -> str:
-        return "".join(render(op, self.options, valid=valid))
+        return "".join(render(op, self.options, valid=valid and (self.is_verified or is_valid(op))))
 
     def _dump(self, moment: str, pass_: Pass, op: Operation, *, valid: bool = True) -> None:
         chain, name = [op, *op.ancestors()][::-1], symbol_name(op)

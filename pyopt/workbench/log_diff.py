@@ -86,6 +86,7 @@ class History:
     def __init__(self, dumps: Sequence[Dump], read: Callable[[Dump], Body]) -> None:
         self._dumps = dumps
         self._read = read
+        self._enclosing = _enclosing_passes(dumps)
         self._normalizer = Normalizer()
         kinds = "|".join([re.escape(kind) for kind in {dump.subject.op for dump in dumps}])
         self._starts = re.compile(rf'\n( ++)"?(?:{kinds}|module)(?![\w.$]).*')
@@ -111,7 +112,7 @@ class History:
         if body.is_root:
             self._root = old
         shown = {unit.key for unit in old.walk() if unit is not old}
-        for stray in [stray for stray in self._strays if stray.key in shown and stray is not old] if shown else ():
+        for stray in [stray for stray in self._strays if stray.key in shown and old not in stray.walk()]:
             self._forget(stray)
         for unit in old.walk():
             self._units[unit.key][unit] = None
@@ -132,7 +133,7 @@ class History:
                 yield from self._finished_passes(child, twins[child.key].pop(), dump, is_wanted, old.dump or dump)
         if outer is not None and old.dump in (outer, None):
             return
-        cause = old.dump if old.dump and old.dump.banner.moment == "before" else None
+        cause = old.dump if old.dump and old.dump.banner.moment == "before" else self._enclosing.get(dump)
         if is_wanted(cause or dump):
             yield from self._change(cause, old, new, dump)
         old.parts = [new.text()]
@@ -200,6 +201,22 @@ class History:
         del self._strays[stray]
         for unit in stray.walk():
             self._units[unit.key].pop(unit, None)
+
+
+def _enclosing_passes(dumps: Sequence[Dump]) -> dict[Dump, Dump]:
+    """A pass such as `inline` runs others. For each dump between its two, the one after it."""
+    enclosing: dict[Dump, Dump] = {}
+    begun: dict[tuple[str, str], int] = {}
+    loose: list[Dump] = []
+    for dump in dumps:
+        key = dump.banner.name, dump.target.symbol
+        if dump.banner.moment == "before":
+            begun[key] = dump.number
+            loose.append(dump)
+        elif (start := begun.pop(key, None)) is not None:
+            while loose and loose[-1].number > start:
+                enclosing[loose.pop()] = dump
+    return enclosing
 
 
 def _may_be(unit: _Unit, dump: Dump) -> bool:

@@ -39,7 +39,7 @@ def _without_locations(text: str) -> str:
             depth += {"(": 1, ")": -1}.get(token[0], 0)
             position = token.end()
         if not depth:
-            pieces.append(text[kept : match.start()])
+            pieces.append(text[kept : match.start()].rstrip(" "))
             kept = position
     return "".join(pieces) + text[kept:]
 
