@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 
@@ -29,7 +28,8 @@ class Dumper(Observer):
     folder: str | None
     is_verified: bool
     """Whether the IR is known to be valid between passes."""
-    _counts: Counter[Operation] = field(default_factory=Counter)
+    _counts: dict[Operation, int] = field(default_factory=dict)
+    """The number of each op's last dump, counted as by MLIR."""
     _previous: str = ""
 
     def before(self, pass_: Pass, op: Operation) -> None:
@@ -55,17 +55,18 @@ class Dumper(Observer):
         scope = f" ('{op.name}' operation{f': @{name}' if name else ''})" if self.module_scope else ""
         banner = f"// -----// IR Dump {moment.format(pass_.title())} ({pass_.name}){scope} //----- //\n"
         text = f"{banner}{self._text(chain[0] if self.module_scope else op, valid)}\n"
+        text += "\n" * (op.block is None or self.module_scope)
         if self.folder is None:
-            self.write(text + "\n" * (op.block is None or self.module_scope))
+            self.write(text)
             return
         folder = os.path.join(
             self.folder, *[_file_name(f"{o.name}_{symbol_name(o) or 'no-symbol-name'}") for o in chain]
         )
         os.makedirs(folder, exist_ok=True)
-        numbers = "_".join([str(self._counts[o]) for o in chain])
+        self._counts[op] = self._counts.get(op, -1) + 1
+        numbers = "_".join([str(self._counts.setdefault(o, 0)) for o in chain])
         with open(os.path.join(folder, f"{numbers}_{_file_name(pass_.name)}.mlir"), "wb") as file:
             file.write(to_bytes(text))
-        self._counts[op] += 1
 
 
 def _file_name(name: str) -> str:

@@ -5,14 +5,18 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from collections import namedtuple
 from pathlib import Path
 
 import pytest
+
+from pyopt.cli.command import run
 
 ROOT = Path(__file__).parent.parent.parent
 EXAMPLES = ROOT / "examples"
 PYOPT = [sys.executable, "-P", "-m", "pyopt"]  # The installed package, even when run from the checkout.
 ENVIRONMENT = os.environ | {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
+Done = namedtuple("Done", "returncode stdout stderr")
 
 
 def pyopt(*arguments, text="", **options):
@@ -35,6 +39,13 @@ def failure(*arguments, **options):
     done = pyopt(*arguments, **options)
     assert (done.returncode, done.stdout or "") == (1, ""), done.stderr
     return done.stderr
+
+
+def in_process(capfd, *arguments):
+    """A run without the cost of starting Python. It is not for plugins, which would stay loaded."""
+    done = Done(run(arguments), *capfd.readouterr())
+    assert "internal error" not in done.stderr and "a plugin failed" not in done.stderr, done.stderr
+    return done
 
 
 def tool(*names):
