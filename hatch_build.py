@@ -15,17 +15,17 @@ from pathlib import Path
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 COMPILED = {
-    "ir": "blocks dominance floats interning operations signatures strings symbols values verifier",
+    "ir": "blocks dominance floats interning operations signatures spelling strings symbols values verifier",
     "definitions": "ops parts signatures",
     "syntax": "op_templates print_templates scopes",
     "syntax/lalr": "tables",
     "syntax/attributes": "literal_holes numbers scanner",
-    "syntax/formats": "op_formats writing",
+    "syntax/formats": "elements op_formats writing",
     "syntax/carried": "boundaries scopes",
-    "syntax/reader": "ir_builder shape_memo statement_parser",
-    "syntax/printer": "aliases names op_printer",
+    "syntax/reader": "ir_builder line_shapes shape_memo statement_parser",
+    "syntax/printer": "aliases attribute_printer names op_printer",
     "bytecode": "container cursor emitter entries op_reader op_writer use_orders",
-    "rewriting": "effects equivalence greedy references",
+    "rewriting": "builder effects equivalence greedy references replacer rewriter",
     "passes/iree": "objects",
 }
 MYPY_FLAGS = ["--config-file=", "--ignore-missing-imports", "--no-site-packages", "--follow-imports=silent"]

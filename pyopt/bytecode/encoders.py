@@ -17,9 +17,10 @@ from pyopt.ir.affine import AffineMapAttr, Dim
 from pyopt.ir.attributes import Attribute, DistinctId, StringAttr, SymbolRefAttr
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.elements import Resource
-from pyopt.ir.interned import Interned, Speller
+from pyopt.ir.interned import Interned
 from pyopt.ir.limits import MAX_EXPANSION
 from pyopt.ir.opaque import OpaqueAttr, OpaqueType
+from pyopt.ir.spelling import Speller
 from pyopt.ir.strings import to_bytes
 from pyopt.ir.types import Shape, Type
 
@@ -40,10 +41,9 @@ class Encoded:
 class _EntrySpeller(Speller):
     """Notes the resources and the distinct attributes of one entry's text."""
 
-    packed_i1 = None
-
     def __init__(self, tables: Tables, entry: Interned) -> None:
         super().__init__()
+        self.packed_i1 = None
         self.tables = tables
         self.entry = entry
 

@@ -19,8 +19,8 @@ from pyopt.cli.messages import describe
 from pyopt.ir.attributes import UNIT, ArrayAttr, Attribute
 from pyopt.ir.diagnostics import ParseError
 from pyopt.ir.elements import DenseElementsAttr
-from pyopt.ir.interned import Speller
 from pyopt.ir.operations import Operation
+from pyopt.ir.spelling import Speller
 from pyopt.ir.types import MemRefType, TensorType, TupleType, Type, element_type
 from pyopt.running.arrays import convert, element_of, is_standard
 from pyopt.running.errors import RunError, Stop

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 from pyopt.definitions.namespaces import Namespace
 from pyopt.definitions.properties import Property
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.interned import Interned, Speller
+from pyopt.ir.interned import Interned
 from pyopt.ir.opaque import OpaqueAttr, OpaqueType, spell_prefixed
 from pyopt.ir.services import service
+from pyopt.ir.spelling import Speller
 from pyopt.ir.types import Type
 
 _REQUIRED: Any = object()
@@ -43,7 +44,7 @@ class Record(Interned):
 
     def __init_subclass__(cls, dialect: Namespace | None = None, mnemonic: str = "", syntax: str = "") -> None:
         cls.parameters = {name: kind for name, kind in vars(cls).items() if isinstance(kind, Property)}
-        cls._names = cls.__match_args__ = tuple(cls.parameters)  # type: ignore[assignment, misc]
+        cls._set_fields(tuple(cls.parameters))
         for name, kind in cls.parameters.items():
             if kind.optional:
                 setattr(cls, name, kind.value(None))

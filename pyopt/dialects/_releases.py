@@ -11,7 +11,7 @@ from typing import Any
 from pyopt.definitions.dialects import Dialect
 from pyopt.definitions.properties import Property
 from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictionaryAttr
-from pyopt.ir.interned import Speller
+from pyopt.ir.spelling import Speller
 from pyopt.syntax.attributes.file_scope import current_file
 
 _WITH_DICTIONARY, _WITH_CLAUSES = 22, 24

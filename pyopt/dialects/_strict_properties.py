@@ -12,7 +12,7 @@ from pyopt.definitions.dialects import Dialect
 from pyopt.definitions.properties import Property
 from pyopt.ir.attributes import NO_ATTRIBUTES, UNIT, Attribute, DictionaryAttr
 from pyopt.ir.diagnostics import Malformed
-from pyopt.ir.interned import Speller
+from pyopt.ir.spelling import Speller
 from pyopt.syntax.attributes.file_scope import current_file
 
 _LISTING_RELEASE = 24

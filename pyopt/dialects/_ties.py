@@ -16,8 +16,8 @@ from pyopt.dialects._dynamic_dims import dims_by_type, gathered_dims, spell_dims
 from pyopt.dialects._functions import define_function, parameter_attributes, parse_function, signature
 from pyopt.ir.attributes import NO_ATTRIBUTES, ArrayAttr, Attribute, DictionaryAttr, SymbolRefAttr
 from pyopt.ir.diagnostics import Malformed, Unfit
-from pyopt.ir.interned import Speller
 from pyopt.ir.operations import Operation
+from pyopt.ir.spelling import Speller
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, visibility
 from pyopt.ir.types import FunctionType, Type
 from pyopt.syntax.op_templates import OpTemplate, Parameter, Slot

@@ -8,8 +8,8 @@ from pyopt.definitions.inlining import Inlining
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import Property
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.interned import Speller
 from pyopt.ir.opaque import Body, OpaqueAttr, spell_body
+from pyopt.ir.spelling import Speller
 from pyopt.ir.types import Type
 
 sdy = Dialect("sdy", lazy=True, keeps_generic=True)

@@ -7,7 +7,8 @@ from functools import cache, cached_property
 from math import gcd, inf
 
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned, Speller
+from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned
+from pyopt.ir.spelling import Speller
 
 
 class AffineExpr(Interned):

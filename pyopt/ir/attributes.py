@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NoReturn, Self
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from pyopt.ir.interned import HAS_SYMBOL, MAY_HAVE_ALIAS, Interned, Speller
+from pyopt.ir.interned import HAS_SYMBOL, MAY_HAVE_ALIAS, Interned
+from pyopt.ir.spelling import Speller
 from pyopt.ir.strings import bare_or_quoted, decimal, quote
 from pyopt.ir.types import F64, I1, I64, FloatType, IntegerType, Type
 
@@ -184,12 +185,6 @@ class DictionaryAttr(Attribute, _Entries):
         pass
 
     @classmethod
-    def _allocate(cls, fields: tuple[Any, ...]) -> Self:
-        self = dict.__new__(cls)
-        dict.update(self, fields[0])
-        return self
-
-    @classmethod
     def of(cls, entries: Mapping[str, Attribute] | None) -> DictionaryAttr:
         if isinstance(entries, DictionaryAttr):
             return entries
@@ -210,8 +205,7 @@ class DictionaryAttr(Attribute, _Entries):
         __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def spell(self, p: Speller) -> str:
-        entries = [bare_or_quoted(k) + ("" if v is UNIT else f" = {p(v)}") for k, v in self.entries]
-        return f"{{{', '.join(entries)}}}"
+        return p.entries(self.entries, UNIT)
 
 
 def symbol_refs_in(value: Interned) -> list[SymbolRefAttr]:

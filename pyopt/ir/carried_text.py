@@ -19,7 +19,8 @@ from functools import cached_property
 from typing import Final, TypeVar
 
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.interned import Interned, Speller
+from pyopt.ir.interned import Interned
+from pyopt.ir.spelling import Speller
 
 EMBEDDED: Final = "embedded"
 LEADING_SYMBOL: Final = "symbol"

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, spell_integer, wrap_integer
-from pyopt.ir.interned import Speller
 from pyopt.ir.source import LARGE_BLOB
+from pyopt.ir.spelling import Speller
 from pyopt.ir.strings import bare_or_quoted, quote
 from pyopt.ir.types import F64, I64, ComplexType, FloatType, IndexType, IntegerType, ShapedType, Type
 from pyopt.ir.weights import Buffer, Weights, same_bytes

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Final, Self, dataclass_transform
 
-from pyopt.ir.interning import intern
+from pyopt.ir.interning import Table
+from pyopt.ir.spelling import Speller
 
 # Bits of `Interned.flags`. A value has the flags of everything that it contains.
 HAS_SYMBOL: Final = 1
@@ -22,6 +23,7 @@ class Interned:
 
     own_flags: ClassVar[int] = 0
     _names: ClassVar[tuple[str, ...]] = ()
+    _table: ClassVar[Table]
 
     fields: tuple[Any, ...]
     flags: int
@@ -29,22 +31,22 @@ class Interned:
     weight: int
     """About how long the text is with every shared part written out."""
     model: Interned | None = None
-    """For one that was made by `like`: the first of those that differ only in the spelling of names."""
+    """For one that `intern` made `like` another: the first of those that differ only in the spelling of names."""
 
     def __init_subclass__(cls) -> None:
-        cls._names += tuple(name for name, kind in cls.__annotations__.items() if "ClassVar" not in str(kind))
-        cls.__match_args__ = cls._names  # type: ignore[attr-defined, misc]
+        own = [name for name, kind in cls.__annotations__.items() if "ClassVar" not in str(kind)]
+        cls._set_fields((*cls._names, *own))
+
+    @classmethod
+    def _set_fields(cls, names: tuple[str, ...]) -> None:
+        cls._names = cls.__match_args__ = names  # type: ignore[attr-defined, misc]
+        cls._table = Table(cls, names)
 
     def __new__(cls, *fields: Any, **named: Any) -> Self:
         if named or len(fields) != len(cls._names):
             fields = cls._complete(fields, named)
-        self: Self = intern(cls, cls._normalize(fields))
+        self: Self = cls._table.intern(cls._normalize(fields))
         return self
-
-    def like(self, *fields: Any) -> Self:
-        """A quick way to a value that differs from this one only in the spelling of names."""
-        twin: Self = intern(type(self), fields, self)
-        return twin
 
     @classmethod
     def _complete(cls, fields: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
@@ -58,10 +60,6 @@ class Interned:
     def _normalize(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
         """The one spelling of `fields` among those that mean the same."""
         return fields
-
-    @classmethod
-    def _allocate(cls, fields: tuple[Any, ...]) -> Self:
-        return object.__new__(cls)
 
     @property
     def children(self) -> list[Interned]:
@@ -122,39 +120,3 @@ def _map(field: Any, change: Callable[[Interned], Interned]) -> Any:
     if isinstance(field, Interned):
         return change(field)
     return tuple([_map(item, change) for item in field]) if type(field) is tuple else field
-
-
-class Speller:
-    """Spells values in full. The printer's subclass adds aliases and the user's options."""
-
-    hex_above: int | None = 100
-    elide_above: int | None = None
-    never_elided: frozenset[Interned] = frozenset()
-    llvm_release: int | None = None
-    """Whose spelling to write, of the ops for which releases read none of each other's. None is generic form."""
-    packed_i1: bool | None = True
-    """The layout of `i1` blobs: a bit an element, a byte an element, or None to write a list."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[Interned, int] = {}
-
-    def __call__(self, value: Interned) -> str:
-        return value.spell(self)
-
-    def join(self, values: tuple[Interned, ...] | list[Any]) -> str:
-        return ", ".join([self(value) for value in values])
-
-    def alias(self, value: Interned) -> str | None:
-        """The alias that stands for `value`, if it has one."""
-        return None
-
-    def number(self, identity: Interned) -> int:
-        """The number of a distinct attribute."""
-        return self._numbers.setdefault(identity, len(self._numbers))
-
-    def resource(self, resource: Interned, key: str) -> str:
-        """Note that a resource is in use, and return the key to print."""
-        return key
-
-    def blob(self, data: bytes | memoryview) -> str:
-        return data.hex().upper()

@@ -1,13 +1,13 @@
-"""The table of all interned values. It is apart from their classes so that it can be compiled."""
+"""The tables of interned values. They are apart from their classes so that they can be compiled."""
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Callable
 from typing import Any, Final
 from weakref import ref
 
-_instances: Final[dict[object, Any]] = {}
-"""Weak, so that a value lives no longer than its users. `WeakValueDictionary` costs three times as much."""
+_KeyedRef: Final[Any] = type("_KeyedRef", (ref,), {"__slots__": ("key",)})
+"""A compiled module cannot subclass `ref` by a class statement."""
 
 
 class _Measure:
@@ -32,30 +32,59 @@ class _Measure:
                 self.weight += int(weight)
 
 
-def intern(kind: Any, fields: tuple[Any, ...], like: Any = None) -> Any:
-    """The one value of that class with these fields, which must be in normal form.
+class Table:
+    """The values of one class. It holds them weakly, so that a value lives no longer than its users.
 
-    A value that it is `like`, in all but the spelling of names, spares the measuring of a new one.
+    `WeakValueDictionary` costs three times as much.
     """
-    key: object = (kind, fields)
-    known = _instances.get(key)
-    if known is not None and (found := known()) is not None:
-        return found
-    value = kind._allocate(fields)
-    members: dict[str, Any] = value.__dict__
-    names: tuple[str, ...] = kind._names
-    for index in range(len(names)):
-        members[names[index]] = fields[index]
-    members["fields"] = fields
-    if like is None:
-        measure = _Measure(kind.own_flags)
-        measure.add(fields)
-        members["flags"], members["depth"], members["weight"] = measure.flags, measure.depth + 1, measure.weight
-    else:
-        members["flags"], members["depth"], members["weight"] = like.flags, like.depth, like.weight
-        members["model"] = like if like.model is None else like.model
-    mine = ref(value, partial(_instances.pop, key))
-    first = _instances.setdefault(key, mine)()  # Another thread may have been quicker.
-    if first is None:
-        _instances[key] = mine
-    return value if first is None else first
+
+    def __init__(self, kind: Any, names: tuple[str, ...]) -> None:
+        self._kind = kind
+        self._names = names
+        self._is_dictionary = issubclass(kind, dict)
+        """Whether a value is a `dict` of the pairs in its first field."""
+        self._allocate: Callable[[Any], Any] = dict.__new__ if self._is_dictionary else object.__new__
+        self._values: dict[object, Any] = {}
+        self._on_death: Callable[[Any], None] = self._forget
+
+    def _forget(self, dead: Any) -> None:
+        key = dead.key
+        if self._values.get(key) is dead:
+            self._values.pop(key, None)
+
+    def intern(self, fields: tuple[Any, ...], like: Any = None) -> Any:
+        """The one value with these fields, which must be in normal form.
+
+        A value that it is `like`, in all but the spelling of names, spares the measuring of a new one.
+        """
+        known = self._values.get(fields)
+        if known is not None and (found := known()) is not None:
+            return found
+        value = self._allocate(self._kind)
+        if self._is_dictionary:
+            _fill(value, fields[0])
+        members: dict[str, Any] = value.__dict__
+        for index, name in enumerate(self._names):
+            members[name] = fields[index]
+        members["fields"] = fields
+        if like is None:
+            measure = _Measure(self._kind.own_flags)
+            measure.add(fields)
+            members["flags"], members["depth"], members["weight"] = measure.flags, measure.depth + 1, measure.weight
+        else:
+            members["flags"], members["depth"], members["weight"] = like.flags, like.depth, like.weight
+            members["model"] = like if like.model is None else like.model
+        mine = _KeyedRef(value, self._on_death)
+        mine.key = fields
+        first = self._values.setdefault(fields, mine)()  # Another thread may have been quicker.
+        if first is None:
+            self._values[fields] = mine
+        return value if first is None else first
+
+
+_fill: Final[Callable[[Any, Any], None]] = dict.update
+
+
+def intern(kind: Any, fields: tuple[Any, ...], like: Any = None) -> Any:
+    table: Table = kind._table
+    return table.intern(fields, like)

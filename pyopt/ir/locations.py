@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.interned import MAY_HAVE_ALIAS, Speller
+from pyopt.ir.interned import MAY_HAVE_ALIAS
+from pyopt.ir.spelling import Speller
 from pyopt.ir.strings import quote
 
 

@@ -6,7 +6,8 @@ import re
 
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.elements import ELIDED
-from pyopt.ir.interned import HAS_OPAQUE, MAY_HAVE_ALIAS, Interned, Speller
+from pyopt.ir.interned import HAS_OPAQUE, MAY_HAVE_ALIAS, Interned
+from pyopt.ir.spelling import Speller
 from pyopt.ir.types import Type
 
 Body = tuple[str | Interned, ...]

@@ -5,8 +5,6 @@ MLIR strings are bytes. pyopt holds them as `str`, with bytes that are not UTF-8
 
 import re
 
-_BARE = re.compile(r"[A-Za-z_][A-Za-z0-9_$.]*")
-_PLAIN = re.compile(r"[ !#-\[\]-~]*")
 _ESCAPES = {byte: f"\\{byte:02X}" for byte in (*range(32), 34, *range(127, 256))} | {92: "\\\\"}
 _NAMED = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
 
@@ -20,7 +18,7 @@ def from_bytes(data: bytes) -> str:
 
 
 def quote(text: str) -> str:
-    if not _PLAIN.fullmatch(text):
+    if not (text.isascii() and text.isprintable()) or '"' in text or "\\" in text:
         text = to_bytes(text).decode("latin-1").translate(_ESCAPES)
     return f'"{text}"'
 
@@ -37,8 +35,14 @@ def _unescape(match: re.Match[bytes]) -> bytes:
     return _NAMED.get(match[1]) or bytes([int(match[1], 16)])
 
 
+def _is_bare(name: str) -> bool:
+    if not name.isascii():
+        return False
+    return name.isidentifier() or name.replace(".", "0").replace("$", "0").isidentifier()
+
+
 def bare_or_quoted(name: str) -> str:
-    return name if (name.isascii() and name.isidentifier()) or _BARE.fullmatch(name) else quote(name)
+    return name if _is_bare(name) else quote(name)
 
 
 def decimal(value: int) -> str:

@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import ClassVar, Literal, Self
 
 from pyopt.ir.floats import FORMATS, FloatFormat
-from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned, Speller
+from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned
+from pyopt.ir.spelling import Speller
 
 Shape = tuple[int | None, ...]
 """Sizes, with None for a dynamic one."""

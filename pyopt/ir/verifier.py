@@ -56,8 +56,9 @@ class _Verifier:
         defined: list[Value] = []
         while op is not stop and op is not None:
             definition, operands, results = op.definition, op.operands, op.results
-            if not visible.issuperset(operands) and self.misplaced_use is None:
-                self.misplaced_use = _misplaced_use(op, visible)
+            for operand in operands:
+                if operand not in visible and self.misplaced_use is None:
+                    self.misplaced_use = _misplaced_use(op, visible)
             if (definition.defined or op.carried) and (key := signature_key(op)) not in checked:
                 self.signature(op, key)
             if op.successors or (definition.is_terminator and op.next):
@@ -73,9 +74,9 @@ class _Verifier:
                 self.regions(op)
             elif definition.regions and op.carried is None:
                 self.region_rules(op)
-            if results:
-                visible.update(results)
-                defined += results
+            for result in results:
+                visible.add(result)
+                defined.append(result)
             op = op.next
         return defined
 

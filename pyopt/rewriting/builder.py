@@ -12,6 +12,7 @@ from pyopt.definitions.registry import find_dialect
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.blocks import Block
 from pyopt.ir.diagnostics import PassError
+from pyopt.ir.native import mypyc_attr
 from pyopt.ir.operations import Mapper, Operation
 from pyopt.ir.types import Type
 from pyopt.ir.values import Value
@@ -30,6 +31,7 @@ def lets_constants_out(op: Operation) -> bool:
     return op.definition.defined and op.definition.is_recursive and not op.definition.is_isolated
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Builder:
     """New ops go into `block`, before the op `point` or else at the end, and take the location of `origin`."""
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from pyopt.ir.blocks import Block
 from pyopt.ir.branches import Edge, set_edges
+from pyopt.ir.native import mypyc_attr
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value, replace_values
 from pyopt.rewriting.builder import Builder
@@ -19,6 +20,7 @@ Pattern = Callable[[Operation, "Rewriter"], Value | Sequence[Value] | bool | Non
 """
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Rewriter(Builder):
     """By itself it only edits. The greedy driver's subclass overrides `touched`, `erasing` and `erase_block`."""
 

@@ -6,10 +6,10 @@ A template holds no value names, so one template serves every statement of the s
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from pyopt.definitions.ops import OpDef
-from pyopt.ir.attributes import Attribute, DictionaryAttr
+from pyopt.ir.attributes import NO_ATTRIBUTES, Attribute, DictionaryAttr
 from pyopt.ir.blocks import Region
 from pyopt.ir.carried_text import CarriedText
 from pyopt.ir.diagnostics import Malformed
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from pyopt.syntax.carried.mentions import Doubts
 
 
-_BLANK = OpDef("")
+_BLANK: Final = OpDef("")
 
 
 class Slot:
@@ -121,9 +121,11 @@ class OpTemplate:
         self.operands = tuple([slot.index for slot in operands]) if operands else ()
         self.operand_types = tuple(operand_types)
         self.result_types = tuple(result_types)
-        self.properties, self.attributes = definition.sort_attributes(
-            DictionaryAttr.of(properties), DictionaryAttr.of(attributes)
-        )
+        self.properties = self.attributes = NO_ATTRIBUTES
+        if definition is not _BLANK:
+            self.properties, self.attributes = definition.sort_attributes(
+                DictionaryAttr.of(properties), DictionaryAttr.of(attributes)
+            )
         self.regions = regions
         self.successors = successors
         self.carried: CarriedText | None = None
@@ -144,12 +146,15 @@ class OpTemplate:
         """Whether the text of a carried op ends in a keyword, after which more may well follow."""
         self.is_wary = False
         """Whether it matters to a carried op how the statement after it is laid out."""
+        self.starts_plainly = False
+        """Whether a line of its shape is the start of a statement, whatever stands around it."""
         self.is_reusable = True
         """Whether it would be the same if something else followed its text."""
 
     def copy(self) -> OpTemplate:
         """Field by field: a copy made through `__dict__` is slower to read, and so then is every template."""
         twin = OpTemplate(_BLANK)
+        twin.starts_plainly = self.starts_plainly
         twin.definition, twin.operands, twin.operand_types = self.definition, self.operands, self.operand_types
         twin.result_types, twin.properties, twin.attributes = self.result_types, self.properties, self.attributes
         twin.regions, twin.successors, twin.carried = self.regions, self.successors, self.carried

@@ -7,8 +7,8 @@ from typing import Any
 
 from pyopt.ir.attributes import DictionaryAttr, SymbolRefAttr
 from pyopt.ir.carried_text import EMBEDDED, LEADING_SYMBOL, Embedded, Hole
-from pyopt.ir.interned import Speller
 from pyopt.ir.operations import Operation
+from pyopt.ir.spelling import Speller
 from pyopt.ir.strings import quote
 from pyopt.ir.symbols import VISIBILITY, symbol_name, visibility
 from pyopt.ir.types import spell_results

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from pyopt.definitions.dialects import Dialect
 from pyopt.ir.affine import AffineExpr, AffineMapAttr, AffineSetAttr, Binary, Constant, Dim, Symbol
 from pyopt.ir.diagnostics import Malformed
-from pyopt.ir.interned import Interned, Speller
+from pyopt.ir.interned import Interned
+from pyopt.ir.spelling import Speller
 from pyopt.ir.values import Value
 from pyopt.syntax.attributes.affine_rules import build_expression
 from pyopt.syntax.lalr.tables import grammar

@@ -22,8 +22,8 @@ from pyopt.dialects.arith.kinds import FASTMATH, OPTIONAL_FASTMATH
 from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.elements import scalar_type
-from pyopt.ir.interned import Speller
 from pyopt.ir.operations import Operation
+from pyopt.ir.spelling import Speller
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import ComplexType, FloatType, IntegerType, Type
 from pyopt.syntax.attributes.numbers import float_bits

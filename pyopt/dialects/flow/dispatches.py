@@ -13,9 +13,9 @@ from pyopt.dialects._dynamic_dims import gathered_dims, shaped, with_dims
 from pyopt.dialects._ties import SHAPED_SIGNATURE, TIED_OPERANDS, TIES, followed_by_dims, with_ties
 from pyopt.dialects.flow.common import RETURN, add_count_directive, check_counts, check_workload, flow
 from pyopt.dialects.flow.executables import DISPATCH_OPERANDS, dispatch_effects
-from pyopt.ir.interned import Speller
 from pyopt.ir.opaque import OpaqueType
 from pyopt.ir.operations import Operation
+from pyopt.ir.spelling import Speller
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX, ShapedType, TensorType, Type
 from pyopt.syntax.op_templates import RegionTemplate

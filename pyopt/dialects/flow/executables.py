@@ -24,8 +24,8 @@ from pyopt.dialects._ties import (
 )
 from pyopt.dialects.flow.common import add_count_directive, check_counts, check_workload, flow
 from pyopt.ir.attributes import SymbolRefAttr
-from pyopt.ir.interned import Speller
 from pyopt.ir.operations import Operation
+from pyopt.ir.spelling import Speller
 from pyopt.ir.strings import quote, unquote
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, SymbolTables
 from pyopt.ir.traits import Trait

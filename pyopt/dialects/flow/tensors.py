@@ -28,8 +28,8 @@ from pyopt.dialects._dynamic_dims import TENSOR, gathered_dims, shaped, spell_di
 from pyopt.dialects._shapes import are_compatible, sizes
 from pyopt.dialects._ties import followed_by_dims
 from pyopt.dialects.flow.common import flow
-from pyopt.ir.interned import Speller
 from pyopt.ir.opaque import OpaqueType
+from pyopt.ir.spelling import Speller
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I64, TensorType, Type, VectorType, element_type
 

@@ -7,9 +7,9 @@ from pyopt.definitions.effects import Effect, allocates, reads
 from pyopt.definitions.properties import ANY_ATTRIBUTE, FLAG, INDEX_ATTR, STRING, TYPE_ATTR
 from pyopt.dialects._dynamic_dims import iree_dialect, shaped, with_dims
 from pyopt.dialects._executables import describe_container, describe_export
-from pyopt.ir.interned import Speller
 from pyopt.ir.opaque import OpaqueType
 from pyopt.ir.operations import Operation
+from pyopt.ir.spelling import Speller
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
 

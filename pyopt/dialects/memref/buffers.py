@@ -25,9 +25,9 @@ from pyopt.dialects.memref.layouts import is_foreign, is_plain, symbol_count
 from pyopt.ir.attributes import UNIT, Attribute, DictionaryAttr
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.elements import ElementsAttr
-from pyopt.ir.interned import Speller
 from pyopt.ir.opaque import OpaqueAttr
 from pyopt.ir.operations import Operation
+from pyopt.ir.spelling import Speller
 from pyopt.ir.symbols import SymbolTables
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import MemRefType, TensorType, Type

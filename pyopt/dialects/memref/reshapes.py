@@ -15,7 +15,7 @@ from pyopt.dialects.memref.kinds import STRIDED, memref
 from pyopt.dialects.memref.layouts import is_foreign, is_plain, strided
 from pyopt.ir.affine import AffineMapAttr, Dim
 from pyopt.ir.diagnostics import Unfit
-from pyopt.ir.interned import Speller
+from pyopt.ir.spelling import Speller
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import MemRefType, Shape, Type
 

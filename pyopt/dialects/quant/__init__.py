@@ -12,8 +12,8 @@ from pyopt.definitions.properties import TYPE_ATTR, Property
 from pyopt.definitions.records import DialectType, parameter
 from pyopt.ir.diagnostics import Malformed, Unfit
 from pyopt.ir.floats import FORMATS
-from pyopt.ir.interned import Speller
 from pyopt.ir.opaque import OpaqueType
+from pyopt.ir.spelling import Speller
 from pyopt.ir.types import F64, FloatType, Type, element_type
 from pyopt.syntax.attributes.numbers import float_bits
 

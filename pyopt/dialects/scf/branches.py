@@ -11,8 +11,8 @@ from pyopt.dialects.scf import common
 from pyopt.dialects.scf.common import STRUCTURED, YIELD, scf
 from pyopt.dialects.scf.flows import one_of_its_regions
 from pyopt.ir.attributes import DenseArrayAttr, DictionaryAttr
-from pyopt.ir.interned import Speller
 from pyopt.ir.operations import Operation
+from pyopt.ir.spelling import Speller
 from pyopt.ir.strings import decimal
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I64, INDEX, Type, spell_results

@@ -30,8 +30,8 @@ from pyopt.definitions.records import DialectType
 from pyopt.ir.attributes import Attribute, DictionaryAttr, IntegerAttr
 from pyopt.ir.blocks import Region
 from pyopt.ir.elements import DenseElementsAttr
-from pyopt.ir.interned import Speller
 from pyopt.ir.operations import Operation
+from pyopt.ir.spelling import Speller
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX, ShapedType, TensorType, Type
 

@@ -12,7 +12,7 @@ from pyopt.dialects.stablehlo.shapes import spell_shape
 from pyopt.ir.attributes import Attribute, DictionaryAttr
 from pyopt.ir.diagnostics import Malformed, Unfit
 from pyopt.ir.elements import ElementsAttr
-from pyopt.ir.interned import Speller
+from pyopt.ir.spelling import Speller
 from pyopt.ir.types import ComplexType, FunctionType, TensorType, TupleType, Type
 from pyopt.syntax.attributes.numbers import read_bounded
 from pyopt.syntax.op_templates import Slot, function_type

@@ -8,8 +8,8 @@ from pyopt.definitions.dialects import Dialect
 from pyopt.definitions.properties import STRING, array_of
 from pyopt.definitions.records import DialectType, parameter
 from pyopt.ir.diagnostics import Malformed
-from pyopt.ir.interned import Speller
 from pyopt.ir.opaque import OpaqueType
+from pyopt.ir.spelling import Speller
 from pyopt.ir.types import Type
 
 tfr = Dialect("tfr", lazy=True, complete=True, rules="pyopt.dialects.tfr.rules")

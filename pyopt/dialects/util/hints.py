@@ -11,7 +11,7 @@ from pyopt.definitions.properties import TYPED_ATTRIBUTE, array_of, integer
 from pyopt.definitions.records import DialectAttr, parameter, record_property
 from pyopt.dialects.util.functions import util
 from pyopt.ir.diagnostics import Unfit
-from pyopt.ir.interned import Speller
+from pyopt.ir.spelling import Speller
 from pyopt.ir.types import IntegerType, Type
 from pyopt.syntax.attributes.numbers import read_bounded
 from pyopt.syntax.op_templates import Slot

@@ -11,11 +11,12 @@ from pyopt.definitions.registry import find_dialect
 from pyopt.ir.attributes import DistinctAttr, DistinctId
 from pyopt.ir.diagnostics import Diagnostic, Malformed, emit
 from pyopt.ir.elements import Blob, Resource
-from pyopt.ir.interned import HAS_SYMBOL, MAY_HAVE_ALIAS, Interned, Speller
+from pyopt.ir.interned import HAS_SYMBOL, MAY_HAVE_ALIAS, Interned
 from pyopt.ir.limits import LONG_ALIAS, MAX_EXPANSION
 from pyopt.ir.locations import Location
 from pyopt.ir.opaque import OpaqueAttr, OpaqueType, spell_body
 from pyopt.ir.source import LARGE_BLOB, Source
+from pyopt.ir.spelling import Speller
 
 Opaque = TypeVar("Opaque", OpaqueType, OpaqueAttr)
 

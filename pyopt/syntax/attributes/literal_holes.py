@@ -42,13 +42,13 @@ _LITERAL: Final = (
 _MOST_PLANS: Final = 6
 _MOST_LESSONS: Final = 24
 """For one family. Where so many examples teach too little, more will not help."""
-_LONGEST_INTEGER: Final = 18
+_LONGEST_SIZE: Final = 18
 
 Reader = Callable[[str], Any]
 """From a literal to a leaf. It raises `Malformed` for one of another kind, or out of range."""
 
 
-def _size(literal: str, limit: int = _LONGEST_INTEGER) -> int:
+def _size(literal: str, limit: int = _LONGEST_SIZE) -> int:
     if not literal.isdigit() or len(literal) > limit:
         raise Malformed(literal)
     return int(literal)
@@ -77,7 +77,7 @@ def _location(literal: str) -> Interned:
 
 def _number_of(type_: Type) -> Reader:
     def read(literal: str) -> int:
-        if literal[0] in '"@#' or ("." not in literal and len(literal) > _LONGEST_INTEGER):
+        if literal[0] in '"@#':
             raise Malformed(literal)
         if isinstance(type_, FloatType):
             return float_bits(literal, type_)

@@ -37,6 +37,11 @@ def plain_statement() -> Matcher:
     return compiled(rf"\n *+(?={pattern_of('PLAIN_START')})").match
 
 
+def starts_plainly(text: str, start: int, end: int) -> bool:
+    """Whether that stretch of a line shows by itself that it is the start of a statement."""
+    return rule_pattern("PLAIN_START").match(text, start, end) is not None
+
+
 def statements_follow() -> Matcher:
     """Matches just after a carried op's brace, if a statement or the closing brace is next."""
     return _before("carried_body_start")

@@ -9,7 +9,7 @@ from pyopt.definitions.namespaces import Directive
 from pyopt.definitions.parts import as_list
 from pyopt.definitions.properties import DYNAMIC
 from pyopt.ir.diagnostics import Malformed
-from pyopt.ir.interned import Speller
+from pyopt.ir.spelling import Speller
 from pyopt.ir.types import FunctionType, Type
 from pyopt.syntax.attributes.numbers import read_bounded
 from pyopt.syntax.op_templates import Slot

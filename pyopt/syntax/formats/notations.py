@@ -8,7 +8,7 @@ from typing import Any
 from pyopt.definitions.properties import Property
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.diagnostics import Unfit
-from pyopt.ir.interned import Speller
+from pyopt.ir.spelling import Speller
 from pyopt.ir.strings import bare_or_quoted, decimal, quote, unquote
 from pyopt.ir.types import FloatType
 from pyopt.syntax.attributes.foreign_bodies import key_name, symbol_name

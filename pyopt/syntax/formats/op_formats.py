@@ -12,8 +12,8 @@ from pyopt.definitions.parts import RESULT_SEGMENT_SIZES, SEGMENT_SIZES, as_list
 from pyopt.definitions.properties import i32_array
 from pyopt.ir.attributes import Attribute, DictionaryAttr
 from pyopt.ir.diagnostics import Malformed, VerifyError
-from pyopt.ir.interned import Speller
 from pyopt.ir.operations import Operation
+from pyopt.ir.spelling import Speller
 from pyopt.ir.types import Type
 from pyopt.ir.values import Value
 from pyopt.syntax.formats.checks import check_format, unsettled_types

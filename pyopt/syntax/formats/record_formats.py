@@ -6,7 +6,7 @@ from functools import cache
 
 from pyopt.definitions.records import Record
 from pyopt.ir.diagnostics import Malformed, Misfit, PrintError
-from pyopt.ir.interned import Speller
+from pyopt.ir.spelling import Speller
 from pyopt.syntax.attributes.scanner import Scanner
 from pyopt.syntax.formats.elements import Format, format_of
 from pyopt.syntax.formats.op_tables import START

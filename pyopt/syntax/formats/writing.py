@@ -7,7 +7,7 @@ from typing import Any
 
 from pyopt.definitions.constraints import VariadicOfVariadic
 from pyopt.definitions.parts import as_list
-from pyopt.ir.interned import Speller
+from pyopt.ir.spelling import Speller
 from pyopt.ir.types import FunctionType
 from pyopt.syntax.formats import notations
 from pyopt.syntax.formats.elements import BINDERS, Element, Format

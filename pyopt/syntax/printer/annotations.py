@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pyopt.ir.interned import Speller
 from pyopt.ir.locations import CallSiteLocation, FileLocation, FusedLocation, Location, NameLocation, UnknownLocation
 from pyopt.ir.operations import Operation
+from pyopt.ir.spelling import Speller
 from pyopt.ir.strings import quote
 from pyopt.ir.values import Value
 from pyopt.syntax.printer.names import Names

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from pyopt.ir.elements import Resource
-from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned, Speller
+from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned
 from pyopt.ir.locations import Location
 from pyopt.ir.opaque import Aliased
 from pyopt.ir.operations import Operation
 from pyopt.ir.source import LARGE_BLOB
+from pyopt.ir.spelling import Speller, hex_digits
 from pyopt.ir.strings import bare_or_quoted
 from pyopt.ir.weights import Buffer, pieces
 from pyopt.syntax.printer.aliases import Aliases
@@ -72,12 +72,16 @@ class AttributePrinter(Speller):
         self._resources: dict[Interned, str] = {}
         self._keys: set[str] = set()
         self._blobs: list[Buffer] = []
+        self._aliases: Aliases | None = None
+        self._definitions: list[tuple[Interned, str]] = []
 
-    @cached_property
+    @property
     def aliases(self) -> Aliases:
         """Found by a walk of its own, the first time that something could have one."""
+        if self._aliases is not None:
+            return self._aliases
         options = self.options
-        aliases = self.__dict__["aliases"] = Aliases(
+        aliases = self._aliases = Aliases(
             self.root,
             generic=options.generic,
             debug_info=options.debug_info,
@@ -91,7 +95,7 @@ class AttributePrinter(Speller):
     def __call__(self, value: Interned) -> str:
         text = self._texts.get(value)
         if text is None:
-            text = self._texts[value] = (value.flags & MAY_HAVE_ALIAS and self.alias(value)) or self.in_full(value)
+            text = self._texts[value] = self.alias(value) or self.in_full(value)
         return text
 
     def in_full(self, value: Interned) -> str:
@@ -135,11 +139,9 @@ class AttributePrinter(Speller):
         source = self.root.source
         if source and isinstance(data, bytes) and data in source.hex_spans:
             return [source.text[source.hex_spans[data]]]
-        return map(super().blob, pieces(data))
+        return map(hex_digits, pieces(data))
 
     def alias_definitions(self, *, early: bool) -> str:
-        if "aliases" not in self.__dict__:
-            return ""
         return "".join([text for value, text in self._definitions if self.aliases.is_early(value) == early])
 
     def metadata(self) -> str:

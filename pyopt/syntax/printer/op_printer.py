@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, Final
 
 from pyopt.definitions.namespaces import Namespace
 from pyopt.ir.attributes import DictionaryAttr
@@ -28,7 +28,7 @@ from pyopt.syntax.print_templates import (
 from pyopt.syntax.printer.attribute_printer import AttributePrinter, PrintOptions
 from pyopt.syntax.printer.names import names_around
 
-_BATCH = 4096
+_BATCH: Final = 16384
 
 
 def render(op: Operation, options: PrintOptions | None = None, *, valid: bool = True) -> Iterator[str]:
@@ -153,7 +153,7 @@ class Printer:
             return
         outer = self.indent, self._default_dialect
         self._default_dialect = "" if empty_block else region.op.definition.default_dialect
-        self.write("{\n")
+        self.out.append("{\n")
         order = {block: i for i, block in enumerate(region.blocks)} if len(region.blocks) > 1 else {}
         for position, block in enumerate(region.blocks):
             if position or (entry_arguments and block.arguments) or (empty_block and block.first is None):
@@ -166,12 +166,12 @@ class Printer:
             self.ops(block.first, last if hidden else None)
             self.indent = outer[0]
         self._default_dialect = outer[1]
-        self.write(self.indent + "}")
+        self.out.append(self.indent + "}")
 
     # The rest
 
     def _header(self, block: Block, order: dict[Block, int]) -> None:
-        arguments = f"({', '.join(map(self.argument, block.arguments))})" if block.arguments else ""
+        arguments = f"({', '.join([self.argument(a) for a in block.arguments])})" if block.arguments else ""
         sources = [*map(self.label, sorted(block.predecessors, key=lambda b: order.get(b, 0)))] if block.uses else []
         if len(sources) > 1:
             comment = f"  // {len(sources)} preds: {', '.join(sources)}"
@@ -190,18 +190,20 @@ class Printer:
         templates = self._templates.setdefault(self._default_dialect, {})
         while op is not stop and op is not None:
             results, key = op.results, signature_key(op)
-            try:
-                template = templates[key]
-            except KeyError:
+            template = templates.get(key)
+            if template is None and key not in templates:
                 template = templates[key] = self._template(op)
-            head = f"{indent}{names[results[0]] if len(results) == 1 else heads[op]} = " if results else indent
+            out.append(indent)
+            if results:
+                out.append(names[results[0]] if len(results) == 1 else heads[op])
+                out.append(" = ")
             if template is not None and (line := template.line):
-                operands = op.operands
-                for index in range(len(operands)):
-                    line[2 * index + 1] = names[operands[index]]
-                out.append(f"{head}{''.join(line)}{self._line_end(op)}")
+                out.append(line[0])
+                for index, operand in enumerate(op.operands):
+                    out.append(names[operand])
+                    out.append(line[2 * index + 2])
+                out.append(self._line_end(op))
             else:
-                out.append(head)
                 if op.definition.fits_operands and op.carried is None and not op.definition.fits_operands(op):
                     self.generic(op)
                 elif template is not None:
@@ -265,17 +267,19 @@ class Printer:
         return rest if dialect == self._default_dialect and "." not in rest else op.name
 
     def _fill_in(self, op: Operation, template: PrintTemplate) -> None:
-        names = [*map(self._names.values.__getitem__, op.operands)]
+        values = self._names.values
+        names = [values[operand] for operand in op.operands]
         if op.successors:
             names += map(self.label, op.successors)
         for binding in op.bindings:
             shown = self.options.debug_info and not isinstance(binding.origin, tuple)
             names += (self.value(binding), f" {self.spell.in_full(binding.location)}" if shown else "")
+        line_break = "\n" if op.carried else LINE_BREAK
         for stretch in template.stretches:
-            if stretch.order:
-                stretch.parts[1::2] = [names[index] for index in stretch.order]
+            for position, index in enumerate(stretch.order):
+                stretch.parts[2 * position + 1] = names[index]
             text = "".join(stretch.parts)
-            self.write(text.replace("\n" if op.carried else LINE_BREAK, "\n" + self.indent))
+            self.out.append(text.replace(line_break, "\n" + self.indent) if line_break in text else text)
             if stretch.region is None:
                 continue
             region, form, is_generic = op.regions[stretch.region.index], stretch.region.form, template.is_generic

@@ -1,34 +1,40 @@
 """The shape memo: what Lark made of each statement, by the statement's text with its names blanked.
 
 Real IR repeats itself, so most statements are stamped out from a template that an earlier one produced.
+A shape is the pieces between value names joined by LF, and its lines joined by CR.
 The memo only replays: it reads no syntax of its own.
 """
 
 from __future__ import annotations
 
-import re
+from functools import partial
+from typing import Any, Final
 
-from pyopt.ir.attributes import Attribute, DictionaryAttr, StringAttr, SymbolRefAttr, map_symbol_refs, symbol_refs_in
+from pyopt.ir.attributes import (
+    ArrayAttr,
+    Attribute,
+    DictionaryAttr,
+    StringAttr,
+    SymbolRefAttr,
+    map_symbol_refs,
+    symbol_refs_in,
+)
 from pyopt.ir.interned import HAS_SYMBOL
+from pyopt.ir.interning import intern
 from pyopt.ir.symbols import SYMBOL_NAME
 from pyopt.ir.traits import Trait
-from pyopt.syntax.attributes.foreign_bodies import STRING, SUFFIX
+from pyopt.syntax.attributes.foreign_bodies import STRING
 from pyopt.syntax.attributes.literal_holes import HoleMemo
 from pyopt.syntax.carried import boundaries
 from pyopt.syntax.formats.op_formats import op_format
 from pyopt.syntax.lalr.tables import compiled
 from pyopt.syntax.op_templates import Label, OpTemplate
+from pyopt.syntax.reader.line_shapes import blank_words
 
-MAX_LINE = 4096
+MAX_LINE: Final = 4096
 """A longer line is not looked up. It would hardly recur, and one endless line must not be rescanned."""
 
-split_values = re.compile(rf"%({SUFFIX}(?:#[0-9]++)?)", re.ASCII).split
-"""A shape is the pieces between value names joined by LF, and its lines joined by CR."""
-
-_DEFINES = f'{SYMBOL_NAME} = "'
-_SYMBOL_OR_LABEL = r"([@^][A-Za-z_][\w$.]*+)(?!-)"
-_SYMBOL = r"(@[A-Za-z_][\w$.]*+)(?!-)"
-"""A pattern that starts with one fixed character is searched for many times faster than any other."""
+_DEFINES: Final = f'{SYMBOL_NAME} = "'
 
 
 class Opening:
@@ -74,7 +80,7 @@ class Memo:
             return self._refilled(shape)
         entry, old_words = found
         if not isinstance(entry, Opening):
-            renames = dict(zip(old_words, words, strict=True))
+            renames = {old_words[index]: word for index, word in enumerate(words)}
             if len(renames) < len(words) and [renames[word] for word in old_words] != words:
                 return None
             entry = _rename_label(entry, renames) if isinstance(entry, Label) else _rename(entry, renames)
@@ -112,13 +118,8 @@ def _blank(shape: str) -> tuple[str, list[str]]:
     """The shape without the names of its symbols and labels, and those, each with `@` or `^`."""
     if _DEFINES in shape:
         shape = shape.replace(_DEFINES, _DEFINES + "\r\r@")
-    if "^" in shape:
-        pieces = compiled(_SYMBOL_OR_LABEL).split(shape)
-        return "\r@".join(pieces[::2]) + "".join([word[0] for word in pieces[1::2]]), pieces[1::2]
-    if "@" not in shape:
-        return shape, []
-    pieces = compiled(_SYMBOL).split(shape)
-    return "\r@".join(pieces[::2]), pieces[1::2]
+    words: list[str] = []
+    return blank_words(blank_words(shape, "@", words), "^", words), words
 
 
 def _accounts_for(entry: OpTemplate | Label, words: list[str], shape: str) -> bool:
@@ -164,16 +165,23 @@ def _rename(template: OpTemplate, renames: dict[str, str]) -> OpTemplate:
 
 
 def _rename_entries(attributes: DictionaryAttr, renames: dict[str, str]) -> DictionaryAttr:
-    def rename(ref: SymbolRefAttr) -> SymbolRefAttr:
-        nested = tuple([renames["@" + name][1:] for name in ref.nested]) if ref.nested else ()
-        return ref.like(renames["@" + ref.root][1:], nested)
-
-    entries: dict[str, Attribute] = dict(attributes)
-    if type(name := entries.get(SYMBOL_NAME)) is StringAttr:
-        entries[SYMBOL_NAME] = name.like(renames["@" + name.value][1:], name.type)
-    elif not attributes.flags & HAS_SYMBOL:
+    if not attributes.flags & HAS_SYMBOL and SYMBOL_NAME not in attributes:
         return attributes
-    for key, value in attributes.entries if attributes.flags & HAS_SYMBOL else ():
-        if value.flags & HAS_SYMBOL:
-            entries[key] = map_symbol_refs(value, rename)
-    return attributes.like(tuple(entries.items()))
+    entries: list[tuple[str, Attribute]] = []
+    for key, value in attributes.entries:
+        if key == SYMBOL_NAME and type(value) is StringAttr:
+            value = intern(StringAttr, (renames["@" + value.value][1:], value.type), value)
+        elif value.flags & HAS_SYMBOL:
+            value = _rename_refs(value, renames)
+        entries.append((key, value))
+    renamed: DictionaryAttr = intern(DictionaryAttr, (tuple(entries),), attributes)
+    return renamed
+
+
+def _rename_refs(value: Any, renames: dict[str, str]) -> Any:
+    if type(value) is SymbolRefAttr:
+        nested = tuple([renames["@" + name][1:] for name in value.nested])
+        return intern(SymbolRefAttr, (renames["@" + value.root][1:], nested), value)
+    if type(value) is ArrayAttr:
+        return intern(ArrayAttr, (tuple([_rename_refs(part, renames) for part in value.elements]),), value)
+    return map_symbol_refs(value, partial(_rename_refs, renames=renames))

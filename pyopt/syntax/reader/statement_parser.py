@@ -6,6 +6,7 @@ A statement is looked up in the memo a line at a time. On a miss it goes to Lark
 from __future__ import annotations
 
 from functools import cache
+from typing import Final
 
 from pyopt.definitions.ops import OpDef
 from pyopt.ir.diagnostics import Diagnostic, Malformed, Misfit, ParseError
@@ -18,11 +19,12 @@ from pyopt.syntax.carried.boundaries import IN_CARRIED
 from pyopt.syntax.formats.op_tables import START
 from pyopt.syntax.op_templates import Label, LaterLocation, OpTemplate, Slot, Statement, Statements, naming_problem
 from pyopt.syntax.reader import op_grammars
+from pyopt.syntax.reader.line_shapes import blank_values, skip_indent
 from pyopt.syntax.reader.metadata import read_alias, read_metadata
 from pyopt.syntax.reader.op_names import carry_hint, custom_definition
-from pyopt.syntax.reader.shape_memo import MAX_LINE, Entry, Memo, Opening, split_values
+from pyopt.syntax.reader.shape_memo import MAX_LINE, Entry, Memo, Opening
 
-_MOST_REGIONS = 8
+_MOST_REGIONS: Final = 8
 """An op with more is not looked up, since its shape grows with each."""
 
 
@@ -41,6 +43,16 @@ class _Unfinished:
         self.name_offset = 0
         self.failed_inside = False
         """Whether the error under way is of an op in one of its regions."""
+
+
+class _Line:
+    """A line of a known shape."""
+
+    def __init__(self, template: OpTemplate, names: list[str], end: int, location: LaterLocation | None) -> None:
+        self.template = template
+        self.names = names
+        self.end = end
+        self.location = location
 
 
 class StatementParser:
@@ -67,32 +79,59 @@ class StatementParser:
 
     def _statements(self, memo: Memo, position: int) -> Statements:
         """Read up to a closing brace or the end of the text, and leave the scanner there."""
-        text, next_statement, entries = self.text, memo.next_statement, memo.entries
-        plain_statement = self.plain_statement
+        text = self.text
         statements: Statements = []
-        size = len(text)
-        while position < size and text[position] != "}":
-            # The commonest case, spelled out: a whole op on one line, of a known shape, with a known location or none.
-            end = text.find("\n", position, position + MAX_LINE)
-            if end > 0 and text[end - 1] != "{" and text[position] not in "^#!{":
-                cut = text.rfind(" loc(", position, end) if text[end - 1] == ")" else -1
-                location = self.later_locations.get(text[cut:end]) if cut > 0 else None
-                pieces: list[str] = split_values(text[position : end if location is None else cut])
-                shape = "\n".join(pieces[::2])
-                entry = entries.get(shape) or (memo.similar(shape) if cut < 0 or location else None)
-                if (
-                    entry is not None
-                    and (following := plain_statement(text, end) or next_statement(text, end)) is not None
-                    and (type(entry) is OpTemplate if location else self._surely_ends(entry, position, following.end()))
-                ):
-                    statements.append((entry, pieces[1::2], position, (), location))  # type: ignore[arg-type]
-                    position = following.end()
-                    continue
+        while (position := self._known_lines(memo, position, statements)) < len(text) and text[position] != "}":
             if statement := self._statement(memo, position):
                 statements.append(statement)
             position = self.scanner.position
         self.scanner.position = position
         return statements
+
+    def _known_lines(self, memo: Memo, position: int, statements: Statements) -> int:
+        """The commonest case: a run of whole ops, one a line, each of a known shape and with a known location or none.
+
+        An op is whole if a statement follows it. Where the next line is known to start one, that needs no search.
+        """
+        text = self.text
+        line = self._known_line(memo, position)
+        while line is not None:
+            template, following = line.template, skip_indent(text, line.end + 1)
+            next_line = self._known_line(memo, following)
+            if next_line is None or not next_line.template.starts_plainly:
+                if (start := self._next_start(memo, line.end)) < 0:
+                    break
+                if start != following:
+                    following, next_line = start, self._known_line(memo, start)
+            if line.location is None and template.is_wary and not self._surely_ends(template, position, following):
+                break
+            statements.append((template, line.names, position, (), line.location))
+            position, line = following, next_line
+        return position
+
+    def _known_line(self, memo: Memo, start: int) -> _Line | None:
+        text = self.text
+        if start >= len(text) or text[start] == "}" or text[start] == "^":
+            return None
+        end = text.find("\n", start, start + MAX_LINE)
+        if end <= start or text[end - 1] == "{":
+            return None
+        cut = text.rfind(" loc(", start, end) if text[end - 1] == ")" else -1
+        location = self.later_locations.get(text[cut:end]) if cut > 0 else None
+        names: list[str] = []
+        shape = blank_values(text, start, end if location is None else cut, names)
+        entry = memo.entries.get(shape)
+        if entry is None and (cut < 0 or location is not None) and text[start] not in "#!{":
+            entry = memo.similar(shape)
+        return _Line(entry, names, end, location) if isinstance(entry, OpTemplate) else None
+
+    def _next_start(self, memo: Memo, end: int) -> int:
+        """Where the statement or closing brace after the line that stops at `end` is, or -1 if something else comes."""
+        text = self.text
+        if text[end] == "\n" and (start := skip_indent(text, end + 1)) < len(text) and text[start] == "}":
+            return start
+        match = self.plain_statement(text, end) or memo.next_statement(text, end)
+        return -1 if match is None else match.end()
 
     def _statement(self, memo: Memo, start: int) -> Statement | None:
         scanner, text = self.scanner, self.text
@@ -105,9 +144,7 @@ class StatementParser:
         regions: dict[int, tuple[int, Statements]] = {}
         bodies: list[Statements] = []
         while self.use_memo and len(bodies) <= _MOST_REGIONS and (end := self._line_end(position)) > 0:
-            pieces = split_values(text[position:end])
-            shape += "\n".join(pieces[::2])
-            names += pieces[1::2]
+            shape += blank_values(text, position, end, names)
             entry = memo.entries.get(shape) or memo.similar(shape)
             if entry is None:
                 break
@@ -118,15 +155,17 @@ class StatementParser:
                 position, shape = scanner.position, shape + "\r"
                 regions[end - 1] = position, bodies[-1]
                 continue
-            location, following = None, self.plain_statement(text, end) or memo.next_statement(text, end)
-            if following is None and type(entry) is not Label:
+            location, following = None, self._next_start(memo, end)
+            if following < 0 and type(entry) is not Label:
                 scanner.advance_to(end)
-                location, following = scanner.location(), memo.next_statement(text, scanner.position)
+                location = scanner.location()
+                match = memo.next_statement(text, scanner.position)
+                following = -1 if match is None else match.end()
                 if isinstance(location, str):
                     self.later_locations[text[end : scanner.previous_end]] = location
-            if following is None or (location is None and not self._surely_ends(entry, start, following.end())):
+            if following < 0 or (location is None and not self._surely_ends(entry, start, following)):
                 break
-            scanner.position = following.end()
+            scanner.position = following
             return entry, names, start, bodies, location  # type: ignore[return-value]
         scanner.position = start
         return self._parse(memo, regions)
@@ -151,7 +190,10 @@ class StatementParser:
         self.depth += 1
         if self.depth > MAX_REGION_DEPTH:
             self.scanner.fail(f"regions are nested more than {MAX_REGION_DEPTH} deep", brace)
-        statements = self._statements(memo, skip_space(self.text, brace + 1).end())
+        text = self.text
+        start = skip_indent(text, brace + 2) if text.startswith("\n", brace + 1) else len(text)
+        is_token = start < len(text) and text[start] > "!" and text[start] != "/"
+        statements = self._statements(memo, start if is_token else skip_space(text, brace + 1).end())
         self.depth -= 1
         if self.scanner.position == len(self.text):
             self.scanner.fail("expected '}' to end the region", len(self.text.rstrip()))
@@ -205,12 +247,12 @@ class StatementParser:
         for position, stop in zip(edges[::2], edges[1::2], strict=True):
             if self._line_end(position) != stop:
                 return
-            pieces = split_values(self.text[position:stop])
-            names += pieces[1::2]
-            shapes.append(shape + "\n".join(pieces[::2]))
+            shapes.append(shape + blank_values(self.text, position, stop, names))
             shape = shapes[-1] + "\r"
         # A `%name` inside a string was blanked, but is no value.
         if names == read.names and not any(slot.was_named for slot in read.slots):
+            if isinstance(entry, OpTemplate):
+                entry.starts_plainly = boundaries.starts_plainly(self.text, start, edges[1])
             for opening_shape in shapes[:-1]:
                 memo.remember(opening_shape, read.opening)
             memo.remember(shapes[-1], entry)
