@@ -134,9 +134,10 @@ class CarriedReader:
 
     def _words(self, position: int, end: int) -> int:
         """A run of plain tokens outside brackets, where any word may start the next op."""
-        for found in compiled(_WORD_OR_BRACKETS).finditer(self.text, position, end):
+        start = position
+        for found in compiled(_WORD_OR_BRACKETS).finditer(self.text[start:end]):  # `%0return` is a value and a word.
             if found["word"]:
-                position = self._run(position, found.start())
+                position = self._run(position, start + found.start())
                 if self.ending.is_before(position, self.end):
                     return _ENDED
         return self._run(position, end)

@@ -64,7 +64,7 @@ class _Parts:
             if source[start] in "#!" and compiled(_AFTER_WORD).match(source, start):
                 text += " "  # The alias may be written out, and must not then become part of the word.
             self.holes += (_relayout(text, column), self._add(what))
-            text = " " if _may_run_on(what, source, end) else ""
+            text = " " if end < tracked.end and _may_run_on(what, source, end) else ""
         self.holes.append(_relayout(text + source[position : tracked.end], column))
 
     def _add(self, what: Any) -> Hole:

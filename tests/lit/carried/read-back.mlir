@@ -159,3 +159,15 @@ func.func @spelt(%a: !torch.vtensor<*,unk>) -> !torch.vtensor {
 acme.func @f(%x: i32 loc("x")in, %y: i32 loc("y")< 4)
 
 // CHECK: acme.func @f(%x: i32 in, %y: i32 < 4)
+// CHECK-LABEL: {{^// -+$}}
+
+// -----
+
+// A numbered value ends at its last digit.
+
+func.func @touching(%0: index) {
+  acme.use %0return
+}
+
+// CHECK: acme.use %arg0{{$}}
+// CHECK-NEXT: return
