@@ -35,9 +35,14 @@ class _Unit:
     """An op as the log last showed it: its text from the left margin, with the units inside it set apart."""
 
     def __init__(self, text: str, dump: Dump, starts: re.Pattern[str], indent: str = "") -> None:
-        self.subject = subject_of(text.partition("\n")[0])
+        first, _, rest = text.partition("\n")
+        self.subject = subject_of(first)
         self.key = self.subject.op.rpartition(".")[2], self.subject.symbol
         """It stays the same as `func.func` becomes `llvm.func`."""
+        self.keys = [self.key]
+        """A module without a name is also known by its first symbol, which saves a search among thousands."""
+        if self.subject == (_MODULE, "") and (opener := subject_of(rest.partition("\n")[0])).symbol:
+            self.keys.append((_MODULE, str(opener)))
         self.indent = indent
         self.dump: Dump | None = dump
         self.parts: list[str | _Unit] = []
@@ -65,7 +70,7 @@ class _Unit:
         return "".join([p if isinstance(p, str) else p.text().replace("\n", "\n" + p.indent) for p in self.parts])
 
     def become(self, other: _Unit) -> None:
-        self.subject, self.key, self.dump = other.subject, other.key, other.dump
+        self.subject, self.key, self.keys, self.dump = other.subject, other.key, other.keys, other.dump
         self.parts, self._traits = other.parts, other._traits
 
     def traits(self) -> tuple[set[str], set[str]]:
@@ -102,8 +107,7 @@ class History:
         body = self._read(dump)
         new = _Unit(self._normalizer.text(body), dump, self._starts)
         old = self._find(new, dump, body.is_root) or self._assemble(new, dump, body.is_root)
-        for unit in old.walk():
-            self._units[unit.key].pop(unit, None)
+        self._unlist(old)
         if dump.banner.moment == "before":
             yield from self._finished_passes(old, new, dump, is_wanted)
         elif is_wanted(dump):
@@ -112,10 +116,12 @@ class History:
         if body.is_root:
             self._root = old
         shown = {unit.key for unit in old.walk() if unit is not old}
-        for stray in [stray for stray in self._strays if stray.key in shown and old not in stray.walk()]:
-            self._forget(stray)
+        for stray in [unit for key in shown for unit in self._units[key] if unit in self._strays]:
+            if old not in stray.walk():
+                self._forget(stray)
         for unit in old.walk():
-            self._units[unit.key][unit] = None
+            for key in unit.keys:
+                self._units[key][unit] = None
 
     def _change(self, cause: Dump | None, old: _Unit, new: _Unit, dump: Dump) -> Iterator[Change]:
         if lines := structural_hunks(*in_one_form(old.text(), new.text()), self._normalizer.essence):
@@ -140,7 +146,8 @@ class History:
 
     def _find(self, new: _Unit, dump: Dump, is_root: bool) -> _Unit | None:
         """Ops in different modules may share a name, and some have none. Then the most similar is taken."""
-        candidates = [unit for unit in self._units[new.key] if _may_be(unit, dump)]
+        namesakes = (not is_root and self._units[new.keys[-1]]) or self._units[new.key]
+        candidates = [unit for unit in namesakes if _may_be(unit, dump)]
         if is_root:
             candidates = [unit for unit in candidates if not unit.indent] or [*filter(None, [self._root])]
         elif self._root in candidates and self._marks_roots:
@@ -172,7 +179,7 @@ class History:
     def _assemble(self, new: _Unit, dump: Dump, is_root: bool) -> _Unit:
         """For an op that is dumped for the first time: itself, but for what earlier dumps showed of its symbols."""
         old = _Unit(new.text(), dump, self._starts)
-        strays = {stray.key: stray for stray in self._strays}
+        strays = {stray.key: stray for stray in self._strays} if old.children or new.subject.op == _MODULE else {}
         for unit in list(old.walk()):
             unit.dump = None
         for unit in list(old.walk())[1:]:
@@ -199,8 +206,12 @@ class History:
 
     def _forget(self, stray: _Unit) -> None:
         del self._strays[stray]
-        for unit in stray.walk():
-            self._units[unit.key].pop(unit, None)
+        self._unlist(stray)
+
+    def _unlist(self, outer: _Unit) -> None:
+        for unit in outer.walk():
+            for key in unit.keys:
+                self._units[key].pop(unit, None)
 
 
 def _enclosing_passes(dumps: Sequence[Dump]) -> dict[Dump, Dump]:
@@ -221,7 +232,9 @@ def _enclosing_passes(dumps: Sequence[Dump]) -> dict[Dump, Dump]:
 
 def _may_be(unit: _Unit, dump: Dump) -> bool:
     """In a tree of dumps, an op's files lie in or below the folder of the last dump that showed it."""
-    home = os.path.dirname(unit.dump.path) if unit.dump else ""
-    if unit.dump and unit.dump.subject == unit.subject:
+    if unit.dump is None or unit.dump.path == dump.path:
+        return True
+    home = os.path.dirname(unit.dump.path)
+    if unit.dump.subject == unit.subject:
         home = os.path.dirname(home)  # Its own folder is named after its kind, which may change.
     return not home or dump.path.startswith(home.rstrip(os.sep) + os.sep)
