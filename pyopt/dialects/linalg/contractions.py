@@ -64,7 +64,10 @@ def _check_projections(op: Operation, maps: Sequence[AffineMapAttr]) -> None:
 
 def check_products(op: Operation) -> None:
     """The body adds a product to the output. Casts may come between."""
-    total = _producer(op.body.terminator.operands[0])
+    last = op.body.last if op.regions[0].blocks else None
+    if last is None or not last.operands:  # The rule for all bodies says what is wrong.
+        return
+    total = _producer(last.operands[0])
     terms = [_producer(value) for value in total.operands] if total else []
     if total is None or not any(term and (total.name, term.name) in _SUMS_OF_PRODUCTS for term in terms):
         raise VerifyError("expected add/mul op in the body", op)

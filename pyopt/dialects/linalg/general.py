@@ -124,6 +124,7 @@ def print_generic(op: Operation, p: Printer) -> None:
     p.write(p.arrow_types(op.result_types))
 
 
+GENERIC.fits_syntax = lambda op: bool(op.operands)  # Without any, MLIR takes the body for a dictionary.
 GENERIC.shown = lambda op: (op.properties, *op.operand_types, op.attributes, op.regions[0])
 
 
