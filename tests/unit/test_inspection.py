@@ -182,4 +182,13 @@ def test_dot_shows_an_odd_name_as_it_is(shown, name, regions):
         ViewOpGraph(print_result_types=False), f"{json.dumps(name, ensure_ascii=False)}() {regions} : () -> ()"
     )
     drawn = subprocess.run([tool("dot"), "-Tsvg"], input=graph.encode(), capture_output=True, check=True)
-    assert name in [node.text for node in ElementTree.fromstring(drawn.stdout).iter()]
+    assert name in "".join([node.text for node in ElementTree.fromstring(drawn.stdout).iterfind(".//{*}text")])
+
+
+def test_dot_takes_a_wide_op(shown):
+    text = f'%r:1500 = "a.wide"() : () -> ({", ".join(["tensor<100x100xf32>"] * 1500)})  "a.use"(%r#7) : '
+    graph = shown(ViewOpGraph(), text + "(tensor<100x100xf32>) -> ()")
+    assert (
+        b"%0#1499"
+        in subprocess.run([tool("dot"), "-Tsvg"], input=graph.encode(), capture_output=True, check=True).stdout
+    )

@@ -14,11 +14,11 @@ from pyopt.ir.elements import DenseElementsAttr, ElementsAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import UNKNOWN_TYPE
 from pyopt.ir.values import Value
-from pyopt.passes.inspection.dot import field
+from pyopt.passes.inspection.dot import CONTINUED, field
 from pyopt.pipeline.passes import Pass, option
 from pyopt.syntax.printer.names import names_around
 
-_MOST_ELEMENTS = 16
+_MOST_ELEMENTS = _MOST_PORTS = 16
 _END = "\\l"
 """Ends a line that is flush left."""
 
@@ -130,13 +130,11 @@ class _Drawing:
         return label + (_END + self._attributes(op) if self.options.print_attrs else "")
 
     def _record(self, op: Operation) -> str:
-        operands = "|".join([f"<arg_{self._port(value)}> {field(self.names[value])}" for value in op.operands])
-        results = "|".join(map(self._definition, op.results))
+        operands = _rows([f"<arg_{self._port(value)}> {field(self.names[value])}" for value in op.operands])
+        results = _rows(list(map(self._definition, op.results)))
         attributes = self._attributes(op) if self.options.print_attrs else ""
         middle = field(op.name) + _END + (attributes and _END + attributes)
-        return (
-            "{" + "|".join(filter(None, [operands and f"{{{operands}}}", middle, results and f"{{{results}}}"])) + "}"
-        )
+        return "{" + "|".join(filter(None, [operands, middle, results])) + "}"
 
     def _attributes(self, op: Operation) -> str:
         entries = sorted([*op.properties.items(), *op.attributes.items()], key=lambda entry: entry[0])
@@ -155,6 +153,11 @@ class _Drawing:
     def _cut(self, text: str) -> str:
         limit = max(self.options.max_label_len, 0)
         return field(text if len(text) <= limit else text[:limit] + "...")
+
+
+def _rows(ports: list[str]) -> str:
+    rows = ["|".join(ports[start : start + _MOST_PORTS]) for start in range(0, len(ports), _MOST_PORTS)]
+    return f"|{CONTINUED}".join([f"{{{row}}}" for row in rows])
 
 
 def _gather_kinds(op: Operation, kinds: dict[str, None]) -> None:
