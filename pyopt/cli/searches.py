@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from pyopt.cli.console import Console
+from pyopt.cli.flags import comma_separated
 from pyopt.cli.settings import Settings
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
@@ -12,15 +11,12 @@ from pyopt.pipeline.manager import Pipeline
 from pyopt.syntax.printer.op_printer import render
 from pyopt.workbench.bisection import bisect
 from pyopt.workbench.probe import Probe
-from pyopt.workbench.reduction import Reducer
-
-
-def _printer(settings: Settings) -> Callable[[Operation], str]:
-    return lambda module: "".join(render(module, settings.print_options))
+from pyopt.workbench.reduction.search import Reducer
 
 
 def run_bisection(module: Operation, pipeline: Pipeline, settings: Settings) -> str:
-    return bisect(module, pipeline, Probe(settings.bisect or "", settings.command_timeout), _printer(settings))
+    probe = Probe(settings.bisect or "", settings.command_timeout)
+    return bisect(module, pipeline, probe, lambda root: "".join(render(root, settings.print_options)))
 
 
 def run_reduction(module: Operation, settings: Settings, console: Console) -> tuple[str, bool]:
@@ -31,7 +27,7 @@ def run_reduction(module: Operation, settings: Settings, console: Console) -> tu
         console.status = f"reducing: {reducer.size[0]} ops after {probe.tries} tries"
         return probe(text)
 
-    reducer = Reducer(module, _printer(settings), holds)
+    reducer = Reducer(module, holds, settings.print_options, comma_separated(settings.carry_dialects))
     if not holds(reducer.text):
         error = PassError(f"the input is not interesting: the command must exit with 0 on it, but {probe.outcome}")
         if module.source and not settings.has_pipeline and probe(module.source.text):

@@ -39,20 +39,20 @@ def erase_unreachable(region: Region, rewriter: Rewriter) -> bool:
     return bool(doomed)
 
 
-def _can_change_arguments(block: Block) -> bool:
+def can_change_arguments(block: Block) -> bool:
     return not block.is_entry and all(map(is_branch, block.uses))
 
 
 def _incoming(region: Region) -> dict[Block, list[Edge]]:
     """The edges into each block whose arguments can change."""
-    found: dict[Block, list[Edge]] = {block: [] for block in region.blocks if _can_change_arguments(block)}
+    found: dict[Block, list[Edge]] = {block: [] for block in region.blocks if can_change_arguments(block)}
     for branch in dict.fromkeys([branch for block in found for branch in block.uses]):
         for edge in edges(branch):
             found.get(edge.target, []).append(edge)
     return found
 
 
-def _erase_arguments(block: Block, doomed: Collection[int], rewriter: Rewriter) -> None:
+def erase_arguments(block: Block, doomed: Collection[int], rewriter: Rewriter) -> None:
     def trimmed(edge: Edge) -> Edge:
         return Edge(block, tuple([value for index, value in enumerate(edge.values) if index not in doomed]))
 
@@ -86,7 +86,7 @@ def _erase_dead_values(region: Region, rewriter: Rewriter) -> bool:
     changed = False
     for block in incoming:
         if doomed := {argument.index for argument in block.arguments if argument not in live}:
-            _erase_arguments(block, doomed, rewriter)
+            erase_arguments(block, doomed, rewriter)
             changed = True
     for op in region.ops():
         if op not in live:
@@ -98,7 +98,7 @@ def _erase_dead_values(region: Region, rewriter: Rewriter) -> bool:
 def _drop_redundant_arguments(region: Region, rewriter: Rewriter) -> bool:
     """An argument that gets the same value on every edge is that value."""
     changed = False
-    for block in [block for block in region.blocks if block.arguments and _can_change_arguments(block)]:
+    for block in [block for block in region.blocks if block.arguments and can_change_arguments(block)]:
         incoming, doomed = [edge for branch in block.uses for edge in edges(branch) if edge.target is block], set()
         for argument in block.arguments:
             passed = {edge.values[argument.index] for edge in incoming}
@@ -107,7 +107,7 @@ def _drop_redundant_arguments(region: Region, rewriter: Rewriter) -> bool:
                 rewriter.replace_uses(argument, only)
                 doomed.add(argument.index)
         if doomed:
-            _erase_arguments(block, doomed, rewriter)
+            erase_arguments(block, doomed, rewriter)
             changed = True
     return changed
 
@@ -138,7 +138,7 @@ def _merge_equal_blocks(region: Region, rewriter: Rewriter) -> bool:
         leader = next(iter(group))
         columns = list(zip(*[[op.operands[index] for op, index in uses] for uses in group.values()], strict=True))
         varying = list(dict.fromkeys([column for column in columns if len({*column}) > 1]))
-        is_fixed = not all(map(_can_change_arguments, group)) or any(op.carried for op in leader)
+        is_fixed = not all(map(can_change_arguments, group)) or any(op.carried for op in leader)
         if len(group) == 1 or (varying and is_fixed):
             continue
         arguments = {column: leader.add_argument(column[0].type) for column in varying}
