@@ -29,14 +29,7 @@ COMPILED = {
     "passes/iree": "objects",
 }
 MYPY_FLAGS = ["--config-file=", "--ignore-missing-imports", "--no-site-packages", "--follow-imports=silent"]
-BUILD_TABLES = """
-import pyopt
-from pyopt.syntax.reader.all_tables import build_all_tables
-
-build_all_tables()
-pyopt.parse('"acme.generic"() {map = affine_map<() -> ()>} : () -> i1 acme.carried')  # Meets every other grammar.
-pyopt.parse_pipeline("any(canonicalize{top-down=true})")
-"""
+BUILD_TABLES = "from pyopt.cli.warm_up import fill_tables_folder; fill_tables_folder()"
 
 
 class CompileHook(BuildHookInterface):

@@ -6,9 +6,9 @@ import os
 import signal
 import sys
 from contextlib import suppress
-from importlib.machinery import PathFinder
-from types import ModuleType
 from typing import NoReturn
+
+from pyopt.cli.quick_start import defer_package, use_stored_patterns
 
 _INTERRUPTED = 128 + signal.SIGINT
 
@@ -17,7 +17,8 @@ def main() -> NoReturn:
     """Run as a process. The collector and the teardown at exit are skipped: both are slow on a large module."""
     _on_stop(lambda number, frame: os._exit(_INTERRUPTED))  # There is nothing to clean up yet.
     gc.disable()
-    _defer_package("lark")  # Its parser is needed at once, but what builds tables hardly ever.
+    use_stored_patterns()
+    defer_package("lark")  # Its parser is needed at once, but what builds tables hardly ever.
     from pyopt.cli.command import run
 
     code = 1
@@ -32,22 +33,6 @@ def main() -> NoReturn:
     except BrokenPipeError:
         _end_by_closed_pipe()
     sys.exit(code)
-
-
-def _defer_package(name: str) -> None:
-    """Let a package's modules be imported, and run its `__init__` only when one of its own names is asked for."""
-    spec = None if name in sys.modules else PathFinder.find_spec(name)
-    if spec is None or spec.loader is None:
-        return
-    package = sys.modules[name] = ModuleType(name)
-
-    def finish(attribute: str) -> object:
-        del vars(package)["__getattr__"]
-        spec.loader.exec_module(package)  # type: ignore[union-attr]
-        return getattr(package, attribute)
-
-    places = {"__path__": spec.submodule_search_locations, "__file__": spec.origin, "__package__": name}
-    vars(package).update(places, __spec__=spec, __getattr__=finish)
 
 
 def _on_stop(handler: "signal._HANDLER") -> None:

@@ -1,13 +1,12 @@
-"""Turns a command line in LLVM's style into one that click reads."""
+"""Takes a command line in LLVM's style apart."""
 
 from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import click
-
+from pyopt.cli.flags import Flag, UsageError
 from pyopt.cli.settings import FLAGS, SHORT_NAMES
 from pyopt.ir.diagnostics import did_you_mean
 from pyopt.pipeline.booleans import boolean
@@ -57,13 +56,15 @@ class CommandLine:
         """The name and options of each flag that is not one of pyopt's own, and so must be a pass."""
         return [_pass(mention) for mention in self.mentions if mention.name not in FLAGS]
 
-    def for_click(self) -> list[str]:
+    @property
+    def input_path(self) -> str:
         if len(self.files) > 1:
-            raise click.UsageError(
-                f"Too many positional arguments specified! One input is read: {shlex.join(self.files)}"
-            )
-        own = [mention for mention in self.mentions if mention.name in FLAGS]
-        return [*[word for mention in own for word in _click_words(mention)], "--", *self.files]
+            raise UsageError(f"Too many positional arguments specified! One input is read: {shlex.join(self.files)}")
+        return self.files[0] if self.files else "-"
+
+    def own_flags(self) -> list[tuple[Flag[Any], str | bool]]:
+        """Each mention of one of pyopt's own flags, with what it says."""
+        return [(FLAGS[mention.name], _value(mention)) for mention in self.mentions if mention.name in FLAGS]
 
 
 def _expand_files(words: Sequence[str], depth: int) -> Iterator[str]:
@@ -77,7 +78,7 @@ def _expand_files(words: Sequence[str], depth: int) -> Iterator[str]:
         except OSError:
             yield word
         except ValueError as problem:
-            raise click.UsageError(f"cannot read flags from '{word[1:]}': {problem}") from None
+            raise UsageError(f"cannot read flags from '{word[1:]}': {problem}") from None
         else:
             yield from _expand_files(inner, depth + 1)
 
@@ -96,19 +97,19 @@ def _pass(mention: Mention) -> tuple[str, str]:
     if mention.name not in pass_names():
         hint = did_you_mean(f"--{mention.name}", [f"--{known}" for known in (*pass_names(), *FLAGS)])
         message = f"Unknown command line argument '{mention.words[0]}'.  Try: 'pyopt --help'"
-        raise click.UsageError(message + hint.replace("; did", "\npyopt: Did"))
+        raise UsageError(message + hint.replace("; did", "\npyopt: Did"))
     return mention.name, mention.value or ""
 
 
-def _click_words(mention: Mention) -> list[str]:
+def _value(mention: Mention) -> str | bool:
     flag, value = FLAGS[mention.name], mention.value
     if flag.is_boolean:
         try:
-            value = str(boolean(value or "", flag.name))
+            return boolean(value or "", flag.name)
         except ValueError as problem:
-            raise click.UsageError(str(problem)) from None
+            raise UsageError(str(problem)) from None
     if not value and flag.bare is not None:
         value = flag.bare
     if value is None:
-        raise click.UsageError(f"for the --{flag.name} option: requires a value!")
-    return [flag.spelling, value]
+        raise UsageError(f"for the --{flag.name} option: requires a value!")
+    return value

@@ -1,60 +1,44 @@
-"""The click command, and the last line of defence against a traceback."""
+"""From the words of a command line to an exit code, and the last line of defence against a traceback."""
 
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
-import click
 
 from pyopt.cli.arguments import CommandLine
 from pyopt.cli.console import write_error
-from pyopt.cli.flags import PATH
+from pyopt.cli.flags import UsageError
 from pyopt.cli.settings import COMPLETION_VARIABLE, FLAGS, ListingFlags, Settings
 from pyopt.ir.diagnostics import PyoptError
-from pyopt.pipeline.registry import pass_names
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
 
 
-class _Command(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        line = CommandLine(args)
-        if ctx.resilient_parsing:  # Completion must not run the code of a plugin that a half-typed line names.
-            return super().parse_args(ctx, ["--", *line.files])
-        line.load_plugins()
-        passes = line.passes()
-        rest = super().parse_args(ctx, line.for_click())
-        ctx.obj = Settings(ctx.params, passes, line.test_flags)
-        return rest
+def read_settings(words: Sequence[str]) -> Settings:
+    """Importing click is a fifth of a short run, so a line with nothing to convert is read without it."""
+    line = CommandLine(words)
+    line.load_plugins()
+    passes, path, given = line.passes(), line.input_path, line.own_flags()
+    if any(flag.is_checked for flag, _ in given):
+        from pyopt.cli.click_command import converted
 
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
-        from click.shell_completion import CompletionItem
-
-        if not incomplete.startswith("-"):
-            return [CompletionItem(incomplete, type="file")]
-        flags = [*[flag.spelling for flag in FLAGS.values()], *[f"--{name}" for name in pass_names()]]
-        return [CompletionItem(flag) for flag in sorted(flags) if flag.startswith(incomplete)]
-
-
-COMMAND = _Command(
-    "pyopt",
-    params=[click.Argument(["input_path"], default="-", type=PATH), *[flag.option() for flag in FLAGS.values()]],
-    add_help_option=False,
-)
+        values = converted(given)
+    else:
+        values = {flag.field: flag.default for flag in FLAGS.values()}
+        for flag, value in given:
+            values[flag.field] = (*values[flag.field], value) if flag.multiple else value
+    return Settings(values | {"input_path": path}, passes, line.test_flags)
 
 
 def _run(words: Sequence[str]) -> int:
     if os.environ.get(COMPLETION_VARIABLE):
+        from pyopt.cli.click_command import COMMAND
+
         COMMAND.main(words, "pyopt", COMPLETION_VARIABLE)
-    context = COMMAND.make_context("pyopt", list(words))
-    settings: Settings = context.obj
+    settings = read_settings(words)
     if wanted := settings.given(ListingFlags.flags()):
         from pyopt.cli import listings
 
-        click.echo(getattr(listings, wanted[-1].field)(context))
+        listings.show(wanted[-1].field, settings)
         return 0
     from pyopt.cli.session import Session
 
@@ -70,8 +54,8 @@ def run(words: Sequence[str]) -> int:
         raise
     except SystemExit as stop:  # From shell completion, or a plugin.
         return int(bool(stop.code))
-    except click.ClickException as problem:
-        message = f"pyopt: {problem.format_message()}"
+    except UsageError as problem:
+        message = f"pyopt: {problem}"
     except PyoptError as error:
         message = str(error)
     except MemoryError:
@@ -90,7 +74,7 @@ def _describe_crash(error: Exception) -> str:
     import traceback
 
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    libraries = (package + os.sep, "pyopt/", os.path.dirname(click.__file__), "<")
+    libraries = (package + os.sep, "pyopt/", "<", *getattr(sys.modules.get("click"), "__path__", ()))
     # The frames of compiled modules have relative names.
     frames = traceback.extract_tb(error.__traceback__)
     own = [

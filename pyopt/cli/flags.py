@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
-import click
-
 T = TypeVar("T")
-COUNT = click.IntRange(min=0)
-PATH = click.Path(readable=False)
+
+
+class UsageError(Exception):
+    """A command line that makes no sense."""
 
 
 class Flag(Generic[T]):
@@ -16,7 +17,7 @@ class Flag(Generic[T]):
 
     A flag with a `bare` value means that when it stands alone, and takes another only after `=`.
     One that `replaces_output` writes something else than the IR as text, and so excludes any other that does.
-    `settings` are those of `click.Option`.
+    A number lies between `least` and `most`, or strictly above the first with `is_above`.
     """
 
     def __init__(
@@ -25,16 +26,28 @@ class Flag(Generic[T]):
         help: str | None = None,
         *,
         name: str = "",
+        kind: type = str,
+        default: Any = None,
         bare: str | None = None,
+        multiple: bool = False,
+        choices: Sequence[str] = (),
+        least: int | None = None,
+        most: float | None = None,
+        is_above: bool = False,
+        is_path: bool = False,
         replaces_output: bool = False,
-        **settings: Any,
     ) -> None:
         self.metavar = metavar
         self.help = help
         self.name = name
+        self.kind = kind
+        self.default = () if multiple else default
         self.bare = bare
+        self.multiple = multiple
+        self.choices = choices
+        self.least, self.most, self.is_above = least, most, is_above
+        self.is_path = is_path
         self.replaces_output = replaces_output
-        self.settings = settings
 
     def __set_name__(self, owner: type[FlagGroup], field: str) -> None:
         self.field = field
@@ -50,10 +63,12 @@ class Flag(Generic[T]):
 
     @property
     def is_boolean(self) -> bool:
-        return self.settings.get("type") is bool
+        return self.kind is bool
 
-    def option(self) -> click.Option:
-        return click.Option([self.spelling, self.field], **self.settings)
+    @property
+    def is_checked(self) -> bool:
+        """Whether its value is a number or a choice, which takes click to convert and check."""
+        return bool(self.choices) or self.kind in (int, float)
 
 
 class FlagGroup:
@@ -68,7 +83,7 @@ class FlagGroup:
 
 
 def switch(help: str | None = None, *, default: bool = False, **settings: Any) -> Flag[bool]:
-    return Flag("", help, type=bool, default=default, **settings)
+    return Flag("", help, kind=bool, default=default, **settings)
 
 
 def text(metavar: str, help: str | None = None, **settings: Any) -> Flag[str | None]:
@@ -81,12 +96,12 @@ def texts(metavar: str, help: str | None = None, **settings: Any) -> Flag[tuple[
 
 
 def count(help: str | None = None) -> Flag[int | None]:
-    return Flag("N", help, type=COUNT)
+    return Flag("N", help, kind=int, least=0)
 
 
 def value(metavar: str, default: T, help: str | None = None, **settings: Any) -> Flag[T]:
     """A flag of the type of its default."""
-    return Flag(metavar, help, default=default, **settings)
+    return Flag(metavar, help, kind=type(default), default=default, **settings)
 
 
 def comma_separated(lists: tuple[str, ...]) -> list[str]:

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 import click
 from click.shell_completion import get_completion_class
 
-from pyopt.cli.settings import COMPLETION_VARIABLE, FLAGS
+from pyopt.cli.click_command import COMMAND
+from pyopt.cli.settings import COMPLETION_VARIABLE, FLAGS, Settings
 from pyopt.definitions.registry import dialect_names
 from pyopt.pipeline.options import options_of, spell_value
 from pyopt.pipeline.registry import BUNDLED, find_pass, pass_names
@@ -58,29 +59,33 @@ def _help(flags: Iterable[str]) -> str:
     return out.getvalue().rstrip()
 
 
-def help(context: click.Context) -> str:
+def help(settings: Settings) -> str:
     return _help(_COMMON.split())
 
 
-def help_hidden(context: click.Context) -> str:
+def help_hidden(settings: Settings) -> str:
     return _help(FLAGS)
 
 
-def list_passes(context: click.Context) -> str:
+def list_passes(settings: Settings) -> str:
     out = _formatter()
     out.write_dl(list(_pass_rows(pass_names())), col_max=40)
     return out.getvalue().rstrip()
 
 
-def show_dialects(context: click.Context) -> str:
+def show_dialects(settings: Settings) -> str:
     return f"Available Dialects: {','.join(dialect_names())}\nThe ops of any other dialect are read too."
 
 
-def version(context: click.Context) -> str:
+def version(settings: Settings) -> str:
     return f"pyopt {__version__}"
 
 
-def completion(context: click.Context) -> str:
-    shell = get_completion_class(context.params["completion"])
+def completion(settings: Settings) -> str:
+    shell = get_completion_class(settings.completion or "")
     assert shell is not None
-    return str(shell(context.command, {}, "pyopt", COMPLETION_VARIABLE).source())
+    return str(shell(COMMAND, {}, "pyopt", COMPLETION_VARIABLE).source())
+
+
+def show(field: str, settings: Settings) -> None:
+    click.echo(globals()[field](settings))

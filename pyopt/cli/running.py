@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-import click
-
 from pyopt.cli.console import Console
-from pyopt.cli.flags import COUNT, PATH, Flag, FlagGroup, count, switch, text, texts
+from pyopt.cli.flags import Flag, FlagGroup, UsageError, count, switch, text, texts
 from pyopt.ir.operations import Operation
 
 if TYPE_CHECKING:
@@ -18,15 +16,15 @@ if TYPE_CHECKING:
 
 class RunningFlags(FlagGroup):
     run = text("", "Run @main after the passes, or with =NAME that function.", bare="", replaces_output=True)
-    inputs = texts("VALUE", "Its next argument: a literal, or @FILE.npy.", name="input", type=PATH)
-    outputs = texts("@FILE.npy", "Where its next result goes.", name="output", type=PATH)
+    inputs = texts("VALUE", "Its next argument: a literal, or @FILE.npy.", name="input", is_path=True)
+    outputs = texts("@FILE.npy", "Where its next result goes.", name="output", is_path=True)
     check_passes = switch("Run each function before and after each pass.")
     input_seed = count()
-    check_runs: Flag[int | None] = Flag("N", type=click.IntRange(min=1))
-    check_tolerance: Flag[float | None] = Flag("X", type=click.FloatRange(0, 1))
+    check_runs: Flag[int | None] = Flag("N", kind=int, least=1)
+    check_tolerance: Flag[float | None] = Flag("X", kind=float, least=0, most=1)
     run_max_steps = count()
     run_max_elements = count()
-    run_max_depth: Flag[int | None] = Flag("N", type=COUNT)
+    run_max_depth = count()
 
     _checker: PassChecker | None = None
 
@@ -43,9 +41,9 @@ class RunningFlags(FlagGroup):
             and (self.check_runs, self.check_tolerance) != (None, None),
         }
         for message in [message for message, is_unmet in needs.items() if is_unmet]:
-            raise click.UsageError(message)
+            raise UsageError(message)
         for place in [place for place in self.outputs if place != "-" and (place[:1] != "@" or place in ("@", "@-"))]:
-            raise click.UsageError(f"--output takes @FILE.npy, or - to print the result, but got '{place}'")
+            raise UsageError(f"--output takes @FILE.npy, or - to print the result, but got '{place}'")
 
     def watch_passes(self, console: Console) -> list[Observer]:
         """Those who are told of each run of a pass. Asked once, and only if there is a pipeline."""

@@ -7,11 +7,9 @@ from collections.abc import Callable
 from itertools import chain
 from typing import TYPE_CHECKING
 
-import click
-
 from pyopt.cli.console import Console
 from pyopt.cli.files import FileError, Output, Pieces, read_input, split, warn_of_log
-from pyopt.cli.flags import comma_separated
+from pyopt.cli.flags import UsageError, comma_separated
 from pyopt.cli.settings import FLAGS, Settings
 from pyopt.definitions.registry import on_missing_dialect
 from pyopt.inputs import Bytecode, read_source, source_of
@@ -96,13 +94,13 @@ class Session:
     def _check_bytecode(self, whole: Source, output: Output) -> None:
         settings = self.settings
         if settings.emit_filecheck and isinstance(whole, Bytecode):
-            raise click.UsageError("--emit-filecheck needs text; convert the input with `pyopt FILE -o FILE.mlir`")
+            raise UsageError("--emit-filecheck needs text; convert the input with `pyopt FILE -o FILE.mlir`")
         if not settings.emit_bytecode:
             return
         if output.is_terminal:
-            raise click.UsageError("bytecode is not written to a terminal; name a file with -o, or use a pipe")
+            raise UsageError("bytecode is not written to a terminal; name a file with -o, or use a pipe")
         if settings.split_input_file and settings.split_input_file in whole.text:
-            raise click.UsageError("--emit-bytecode writes one module, and the input splits into several")
+            raise UsageError("--emit-bytecode writes one module, and the input splits into several")
 
     def _write_chunks(self, whole: Source, output: Output) -> bool:
         settings = self.settings

@@ -6,9 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-import click
-
-from pyopt.cli.flags import PATH, Flag, FlagGroup, count, switch, text, texts, value
+from pyopt.cli.flags import Flag, FlagGroup, UsageError, count, switch, text, texts, value
 from pyopt.cli.running import RunningFlags
 from pyopt.syntax.printer.attribute_printer import PrintOptions
 
@@ -19,12 +17,10 @@ _LEVELS = ("errors", "warnings", "remarks")
 
 
 class InputFlags(FlagGroup):
-    load_pass_plugin = texts("FILE", "Add the passes and dialects of a Python file.", type=PATH)
+    load_pass_plugin = texts("FILE", "Add the passes and dialects of a Python file.", is_path=True)
     carry_dialects = texts("A,B", "Carry these dialects' ops as text, unchecked.")
     split_input_file = text("", f"Treat the parts between '{SPLIT_MARKER}' separately.", bare=SPLIT_MARKER)
-    verify_diagnostics = text(
-        "", "Check expected-error comments.", bare="all", type=click.Choice(["all", "only-expected"])
-    )
+    verify_diagnostics = text("", "Check expected-error comments.", bare="all", choices=["all", "only-expected"])
     allow_unregistered_dialect = switch("With =false, refuse the ops of unknown dialects.", default=True)
     no_implicit_module = switch("Take the one top-level op as the root.")
     verifier_off = switch("Read invalid IR too.", name="mlir-very-unsafe-disable-verifier-on-parsing")
@@ -34,7 +30,7 @@ class DiagnosticFlags(FlagGroup):
     mlir_print_op_on_diagnostic = switch("With =false, quote no op under an error.", default=True)
     mlir_disable_diagnostic_notes = switch("Leave out the notes under a diagnostic.")
     mlir_diagnostic_verbosity_level = value(
-        "LEVEL", "remarks", "Show errors, or also warnings, or also remarks.", type=click.Choice(_LEVELS)
+        "LEVEL", "remarks", "Show errors, or also warnings, or also remarks.", choices=_LEVELS
     )
 
     def shows(self, severity: str) -> bool:
@@ -44,9 +40,9 @@ class DiagnosticFlags(FlagGroup):
 
 
 class OutputFlags(FlagGroup):
-    output_path = value("FILE", "-", "Write here.", name="o", type=PATH)
+    output_path = value("FILE", "-", "Write here.", name="o", is_path=True)
     mlir_print_op_generic: Flag[bool | None] = Flag(
-        "", "Write the generic form; with =false, the custom form.", type=bool
+        "", "Write the generic form; with =false, the custom form.", kind=bool
     )
     mlir_print_debuginfo = switch("Write locations.")
     mlir_print_local_scope = switch("Write no aliases.")
@@ -62,7 +58,7 @@ class OutputFlags(FlagGroup):
     mlir_use_nameloc_as_prefix = switch("Name values after their locations.")
     output_split_marker = value("TEXT", SPLIT_MARKER, "What stands between the outputs of split input.")
     verify_roundtrip = switch("Check that the output reads back.")
-    emit_bytecode_version: Flag[int | None] = Flag("N", "Write that version of it.", type=click.IntRange(0, 6))
+    emit_bytecode_version: Flag[int | None] = Flag("N", "Write that version of it.", kind=int, least=0, most=6)
 
     @cached_property
     def print_options(self) -> PrintOptions:
@@ -100,8 +96,8 @@ class PipelineFlags(FlagGroup):
     mlir_print_ir_tree_dir = text("FOLDER", "Write the dumps there, a file each.")
     mlir_debug_counter = text("TEXT", "Run only some passes: pass-execution-skip=S,pass-execution-count=N.")
     dump_pass_pipeline = switch("Show the pipeline, with every option.")
-    mlir_generate_reproducer = text("FILE", "Write the input and its pipeline there.", type=PATH)
-    mlir_pass_pipeline_crash_reproducer = text("FILE", "Write that file only if a pass fails.", type=PATH)
+    mlir_generate_reproducer = text("FILE", "Write the input and its pipeline there.", is_path=True)
+    mlir_pass_pipeline_crash_reproducer = text("FILE", "Write that file only if a pass fails.", is_path=True)
     mlir_pass_pipeline_local_reproducer = switch("Make it hold only that pass, and the IR that it began with.")
     run_reproducer = switch("Run the pipeline that the input holds.")
 
@@ -109,7 +105,7 @@ class PipelineFlags(FlagGroup):
 class DumpFlags(FlagGroup):
     list_dumps = switch("List the dumps of a log or folder that --mlir-print-ir-* wrote.", replaces_output=True)
     dump = text("N|PASS", "Take that dump of it as the input.")
-    diff_with = text("FILE", "Compare by structure, and exit with 1 if they differ.", type=PATH, replaces_output=True)
+    diff_with = text("FILE", "Compare by structure; exit with 1 if they differ.", is_path=True, replaces_output=True)
 
 
 class WorkbenchFlags(FlagGroup):
@@ -118,16 +114,14 @@ class WorkbenchFlags(FlagGroup):
     reduce = text("'CMD {}'", "Shrink the input while the command exits with 0.", replaces_output=True)
     bisect = text("'CMD {}'", "Name the first pass after which the command fails.", replaces_output=True)
     command_timeout = value(
-        "SECONDS", 60.0, "The limit for each run of that command (60).", type=click.FloatRange(0, 1e6, min_open=True)
+        "SECONDS", 60.0, "The limit for each run of that command (60).", least=0, most=1e6, is_above=True
     )
 
 
 class ListingFlags(FlagGroup):
     """These only inform. The function of the same name in `listings` gives the text."""
 
-    completion = text(
-        "SHELL", "Write the completion script for bash, zsh or fish.", type=click.Choice(["bash", "zsh", "fish"])
-    )
+    completion = text("SHELL", "Write the completion script for bash, zsh or fish.", choices=["bash", "zsh", "fish"])
     list_passes = switch("Describe each pass, with its options.")
     show_dialects = switch("List the dialects that pyopt knows something of.")
     version = switch("Show the version.")
@@ -187,15 +181,15 @@ class Settings(
         """Refuse flags that each want the output for themselves, or that mean nothing alone."""
         given = self._replacing_output()
         if len(given) > 1:
-            raise click.UsageError(f"--{given[0]} and --{given[1]} cannot be used together")
+            raise UsageError(f"--{given[0]} and --{given[1]} cannot be used together")
         if self.emit_bytecode_version is not None and not self.emit_bytecode:
-            raise click.UsageError("--emit-bytecode-version needs --emit-bytecode")
+            raise UsageError("--emit-bytecode-version needs --emit-bytecode")
         if self.list_dumps and self.has_pipeline:
-            raise click.UsageError("--list-dumps runs no passes; pick a dump for them with --dump")
+            raise UsageError("--list-dumps runs no passes; pick a dump for them with --dump")
         if self.dump == "":
-            raise click.UsageError("--dump takes the number of a dump, or the name of a pass")
+            raise UsageError("--dump takes the number of a dump, or the name of a pass")
         if self.diff_with == self.input_path == "-":
-            raise click.UsageError("--diff-with and the input cannot both be standard input")
+            raise UsageError("--diff-with and the input cannot both be standard input")
         self.check_running(self.has_pipeline)
 
 

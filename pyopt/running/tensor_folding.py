@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.operations import Operation
+from pyopt.ir.signatures import signature_key
 from pyopt.ir.types import TensorType, VectorType
 from pyopt.ir.values import Value
 from pyopt.rewriting.effects import is_pure
@@ -24,7 +25,23 @@ _LEAST_ROOM = 2**16
 """Elements that operands and intermediate arrays may have, however low the limit on results is."""
 
 
+_recent: dict[Hashable, list[Attribute] | None] = {}
+"""Each layer of a model folds the same scalars."""
+
+
 def evaluate_tensors(op: Operation, constants: Sequence[Attribute], limit: int) -> list[Attribute] | None:
+    types = op.operand_types + op.result_types
+    if op.regions or any(getattr(type_, "element_count", None) != 1 for type_ in types):
+        return _evaluate(op, constants, limit)
+    key = signature_key(op), op.definition.meaning, limit, *constants
+    if key not in _recent:
+        if len(_recent) > 256:
+            _recent.clear()
+        _recent[key] = _evaluate(op, constants, limit)
+    return _recent[key]
+
+
+def _evaluate(op: Operation, constants: Sequence[Attribute], limit: int) -> list[Attribute] | None:
     known: dict[Value, Attribute | None] = {value: value.constant for value in _captured(op)} | dict(
         zip(op.operands, constants, strict=True)
     )

@@ -93,7 +93,7 @@ def test_a_closed_standard_error_leaves_no_scratch_file(tmp_path):
 
 
 def test_an_interrupt_during_start_up(tmp_path, interruptible):
-    (tmp_path / "click.py").write_text(
+    (tmp_path / "shlex.py").write_text(
         "import signal\nclass Field:\n    def __set_name__(*_): signal.raise_signal(signal.SIGINT)\n"
         "class Loading:\n    field = Field()\n"
     )

@@ -1,0 +1,59 @@
+"""Makes what a wheel holds so that a first run is as quick as any: LALR tables, and compiled regular expressions."""
+
+import marshal
+import os
+import subprocess
+import sys
+
+from pyopt.cli.quick_start import PATTERNS_FILE, defer_package, record_patterns
+from pyopt.syntax.lalr.table_cache import cache_folder
+
+_SAMPLE = """
+#map = affine_map<(d0) -> (d0)>
+func.func @f(%x: tensor<2xf32> loc("x")) -> tensor<2xf32> {
+  %0 = "acme.generic"(%x) <{to = @f, map = #map}> ({
+  ^bb0(%a: !acme.type<1>):
+    "acme.end"() {data = dense<1.0> : tensor<2xf32>} : () -> ()
+  }) : (tensor<2xf32>) -> tensor<2xf32> loc(#loc)
+  %1 = stablehlo.dot_general %0, %x, batching_dims = [0] x [0], contracting_dims = [] x []
+    : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+  %2 = linalg.copy ins(%1 : tensor<2xf32>) outs(%x : tensor<2xf32>) -> tensor<2xf32>
+  %c-1 = arith.constant {mode = #arith.fastmath<fast>} -1 : i32
+  acme.carried %2, "text" {key = 1} (%i = %c-1) : tensor<2xf32> {
+    acme.inner %i
+  }
+  return %2 : tensor<2xf32>
+} loc("a.py":1:2)
+#loc = loc("b.py":3:4)
+"""
+"""It meets every grammar that belongs to no dialect, and the patterns that most inputs need."""
+
+
+def _run_sample() -> None:
+    from pyopt import parse, parse_pipeline, to_text
+    from pyopt.cli import command, session  # noqa: F401
+
+    module = parse(_SAMPLE)
+    parse_pipeline("any(canonicalize{top-down=true})").run(module)
+    to_text(module, debug_info=True)
+
+
+def fill_tables_folder() -> None:
+    """The folder is that of the table cache."""
+    from pyopt.syntax.reader.all_tables import build_all_tables
+
+    build_all_tables()
+    _run_sample()
+    subprocess.run([sys.executable, "-m", __name__], check=False)  # Only a process that builds no table shows them.
+
+
+def _store_patterns() -> None:
+    recorded = record_patterns()
+    defer_package("lark")
+    _run_sample()
+    with open(os.path.join(cache_folder(), PATTERNS_FILE), "wb") as file:
+        marshal.dump(recorded, file)
+
+
+if __name__ == "__main__":
+    _store_patterns()
