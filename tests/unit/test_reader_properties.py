@@ -6,6 +6,7 @@ import re
 import pytest
 from corpus import valid_chunks
 
+from pyopt.ir.locations import NameLocation
 from pyopt.ir.source import Source
 from pyopt.syntax.printer.op_printer import to_text
 from pyopt.syntax.reader.files import parse, read
@@ -66,6 +67,15 @@ def test_printed_text_reads_back_to_itself():
     for text in valid_chunks():
         printed = to_text(parse(text))
         assert to_text(parse(printed)) == printed, text
+
+
+def test_the_location_of_an_argument_names_only_aliases_that_come_first():
+    for text in [text for text in valid_chunks() if "^bb0(" in text and len(text) < 3000][::3]:
+        module = parse(text)
+        for op in module.walk():
+            for argument in [a for region in op.regions for block in region.blocks for a in block.arguments]:
+                argument.location = NameLocation("argument", op.location)
+        assert to_text(parse(to_text(module, debug_info=True))) == to_text(module), text
 
 
 SAVED = 'func.func @f(%a: i1) {\n  // Größe\n  acme.op %a,\n    "é" : i1\n  return\n}\n'

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
+from pyopt.definitions.interfaces import LoopLike
 from pyopt.ir.affine import AffineMapAttr, AffineSetAttr
 from pyopt.ir.attributes import UNIT, DictionaryAttr, DistinctAttr
 from pyopt.ir.blocks import Region
@@ -52,6 +53,10 @@ class Aliases:
     def is_early(self, value: Interned) -> bool:
         return value in self._early
 
+    def define_early(self, value: Interned) -> None:
+        """Its aliases are used where MLIR's reader does not look ahead."""
+        self._early.update(value.walk(MAY_HAVE_ALIAS) if value not in self._early else ())
+
     def _rank(self, value: Interned) -> tuple[int, bool, str]:
         return self._depths[value], not _is_type(value), self._wanted[value].rstrip("0123456789")
 
@@ -59,7 +64,8 @@ class Aliases:
         """Visit in the order in which MLIR's printer looks for aliases."""
         if self._debug_info:
             self._visit(op.location, early=False)
-        is_generic = self._generic or (not op.definition.defined and op.carried is None)
+        has_custom_form = op.definition.syntax is not None or op.definition.print is not None
+        is_generic = self._generic or not (op.carried or (op.definition.defined and has_custom_form))
         shown = op.definition.shown(op) if op.definition.shown and not is_generic and op.carried is None else None
         if shown is not None:
             for part in shown:
@@ -93,11 +99,12 @@ class Aliases:
         if self._skip_regions:
             return
         for region in regions or op.regions:
+            shows_entry = is_generic or op.carried or not LoopLike.of(op) or region is not op.regions[0]
             for position, block in enumerate(region.blocks):
                 for argument in block.arguments:
                     if argument.type.flags & MAY_HAVE_ALIAS and argument.type not in self._early:
                         self._visit(argument.type)
-                    if self._debug_info and (position or is_generic or op.carried or op.definition.has(Trait.CALLABLE)):
+                    if self._debug_info and (position or shows_entry):
                         self._visit(argument.location)
                 inner = block.first
                 while inner is not None:

@@ -106,6 +106,12 @@ class AttributePrinter(Speller):
             return pretty_location(value, self)
         return value.spell(self)
 
+    def argument_location(self, location: Location) -> str:
+        """It is written out, but its parts may be aliases."""
+        if self.use_aliases and location.children:
+            self.aliases.define_early(location)
+        return self.in_full(location)
+
     def alias(self, value: Interned) -> str | None:
         if not self.use_aliases or not value.flags & MAY_HAVE_ALIAS:
             return None

@@ -120,7 +120,7 @@ class Printer:
         """`%arg0: i32 {attributes} loc(...)`."""
         text = f"{self.value(argument)}: {self.spell(argument.type)}"
         text += f" {self.spell(attributes)}" if attributes else ""
-        return f"{text} {self.spell.in_full(argument.location)}" if self.options.debug_info else text
+        return f"{text} {self.spell.argument_location(argument.location)}" if self.options.debug_info else text
 
     def attributes(self, op: Operation, leave_out: Collection[str] = (), *, keyword: bool = False) -> str:
         """` {...}` or ` attributes {...}`, without default properties and those in `leave_out`."""
