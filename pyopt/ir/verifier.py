@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar
+from typing import Any, TypeVar
 
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.blocks import Block, Region
@@ -17,6 +19,8 @@ from pyopt.ir.traits import NO_BRANCHES, Trait
 from pyopt.ir.values import Binding, Value
 
 _CARRIED_PROPERTIES = {SYMBOL_NAME, VISIBILITY, EMBEDDED, LEADING_SYMBOL}
+_MEMORY: ContextVar[dict[object, Any]] = ContextVar("memory")
+T = TypeVar("T")
 
 
 def verify(op: Operation, *, symbol_uses: bool = True) -> None:
@@ -24,8 +28,21 @@ def verify(op: Operation, *, symbol_uses: bool = True) -> None:
 
     Checking `symbol_uses` takes an index of the module, which is too much work to do for each function.
     """
-    with deep_recursion():
-        _Verifier().run(op, symbol_uses and not (op.source is not None and op.source.is_excerpt))
+    token = _MEMORY.set({})
+    try:
+        with deep_recursion():
+            _Verifier().run(op, symbol_uses and not (op.source is not None and op.source.is_excerpt))
+    finally:
+        _MEMORY.reset(token)
+
+
+def remembered(make: Callable[[], T]) -> T:
+    """What `make` gives, made once in a verification: for checks that would else search the same IR from each op."""
+    memory = _MEMORY.get({})
+    if make not in memory:
+        memory[make] = make()
+    found: T = memory[make]
+    return found
 
 
 class _Verifier:

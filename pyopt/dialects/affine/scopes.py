@@ -19,6 +19,7 @@ from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import INDEX, UNKNOWN_TYPE, ShapedType
 from pyopt.ir.values import BlockArgument, Value
+from pyopt.ir.verifier import remembered
 from pyopt.rewriting.effects import is_pure, is_speculatable
 
 _INDEX_ARITHMETIC = ("affine.apply", "affine.delinearize_index", "affine.linearize_index")
@@ -187,12 +188,11 @@ class Judges:
 def standing(value: Value) -> Literal["symbol", "dimension", "neither", "unknown"]:
     """What `value` is certain to be valid as, for a rewrite. It is unknown if that takes a long search."""
     judge = _Judge(doubt=False)
-    if judge.search((value, False), _NEARBY):
-        return "symbol"
+    is_symbol = judge.search((value, False), _NEARBY)
+    if is_symbol is not False:
+        return "symbol" if is_symbol else "unknown"
     is_dim = judge.search((value, True), _NEARBY)
-    if is_dim is None or (value, False) not in judge.answers:
-        return "unknown"
-    return "dimension" if is_dim else "neither"
+    return "unknown" if is_dim is None else "dimension" if is_dim else "neither"
 
 
 def _may_be_in_other_scope(op: Operation) -> bool:
@@ -207,13 +207,14 @@ def _may_be_in_other_scope(op: Operation) -> bool:
 
 def check_variables(op: Operation) -> None:
     role = Applies.of(op)
-    if role and (problem := Judges().lenient.problem(role, op)) and not _may_be_in_other_scope(op):
+    if role and (problem := remembered(Judges).lenient.problem(role, op)) and not _may_be_in_other_scope(op):
         raise op.error(problem)
 
 
 def check_symbols_of_apply(op: Operation) -> None:
     """`affine.apply` takes any index, but what is known to be a dimension must be passed as one."""
-    if any(map(Judges().is_misplaced_dim, application(op, "map", 0).symbols)) and not _may_be_in_other_scope(op):
+    symbols = application(op, "map", 0).symbols
+    if any(map(remembered(Judges).is_misplaced_dim, symbols)) and not _may_be_in_other_scope(op):
         raise op.error("dimensional operand cannot be used as a symbol")
 
 
