@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import pyopt
+from pyopt.dialects.affine import scopes
 from pyopt.pipeline.text import parse_passes
 from pyopt.running.functions import run
 
@@ -49,7 +50,7 @@ def test_sizes_along_a_long_chain_are_asked_of_its_start():
     text = f"func.func @main(%v0: {t}) -> {t} {{\n%zero = arith.constant 0 : index\n{body}return %v20 : {t}\n}}"
     module = after(text, "canonicalize{top-down=false}")
     assert {op["source"] for op in named(module, "tensor.dim")} == {module.body.first.body.arguments[0]}
-    assert run(module, "main", [np.array([7, 8, 9])])[0].tolist() == [3, 8, 9]
+    assert run(module, np.array([7, 8, 9]))[0].tolist() == [3, 8, 9]
 
 
 @pytest.mark.parametrize("user", ["acme.use {} : {}", '"acme.use"({}) : ({}) -> ()'])
@@ -62,3 +63,30 @@ def test_a_wide_foreign_user_keeps_the_types_of_what_is_refined(user):
     module = after(text, "stablehlo-refine-arguments{types=tensor<4xf32>},stablehlo-refine-shapes")
     assert {str(type_) for type_ in named(module, "acme.use")[0].operand_types} == {t}
     assert {str(type_) for type_ in named(module, "func.return")[0].operand_types} == {"tensor<4xf32>"}
+
+
+def test_a_chain_of_symbols_is_searched_once_in_a_verification_and_anew_in_the_next(monkeypatch):
+    step = "arith.addi %s, %n : index\naffine.store %n, %m[symbol(%s)] : memref<?xindex>"
+    module = pyopt.parse(in_loop("%s0 = arith.muli %n, %n : index", step, ""))
+    asked = []
+    monkeypatch.setattr(scopes, "is_pure", lambda op: asked.append(op) or True)
+    pyopt.verify(module)
+    assert len(asked) == LONG
+    first = named(module, "arith.muli")[0]
+    first.set_operand(0, first.block.arguments[0])
+    with pytest.raises(pyopt.PyoptError, match="cannot be used as a symbol"):
+        pyopt.verify(module)
+
+
+def test_slices_of_a_wide_concatenation_take_their_own_inputs():
+    t, whole, ranges = "tensor<2xi32>", f"tensor<{2 * LONG}xi32>", [(0, 2), (7, 8), (9, 11)]
+    types = [f"tensor<{limit - start}xi32>" for start, limit in ranges]
+    inputs = ", ".join(f"%{'ab'[n % 2]}" for n in range(LONG))
+    body = f"%all = stablehlo.concatenate {inputs}, dim = 0 : ({', '.join([t] * LONG)}) -> {whole}\n"
+    for n, (start, limit) in enumerate(ranges):
+        body += f"%s{n} = stablehlo.slice %all [{start}:{limit}] : ({whole}) -> {types[n]}\n"
+    results = ", ".join(types)
+    text = f"func.func @main(%a: {t}, %b: {t}) -> ({results}) {{\n{body}return %s0, %s1, %s2 : {results}\n}}"
+    module = after(text, "stablehlo-aggressive-simplification")
+    assert [len(op.operands) for op in named(module, "stablehlo.concatenate")] == [2]
+    assert [each.tolist() for each in run(module, np.int32([1, 2]), np.int32([3, 4]))] == [[1, 2], [4], [2, 3]]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
@@ -23,6 +24,7 @@ from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import TensorType
 from pyopt.ir.values import Value
+from pyopt.rewriting.replacer import WIDE
 from pyopt.rewriting.rewriter import Rewriter
 
 
@@ -61,24 +63,43 @@ def merge_slices(op: Operation, rewriter: Rewriter) -> Value | None:
     return twin(op, rewriter, hlo.SLICE, inner.operands[0], **_ranges(starts, sizes, strides))
 
 
-@SIMPLIFICATIONS.on(hlo.SLICE)
-def slice_fewer_inputs(op: Operation, rewriter: Rewriter) -> Value | None:
-    """A slice of a concatenation needs only the inputs that it reaches."""
-    whole = op.operands[0].produced_by(hlo.CONCATENATE)
-    if whole is None or not _takes_elements(op) or not is_plain(whole.result.type):
+def _is_shared_and_wide(whole: Operation) -> bool:
+    return len(whole.operands) > WIDE and not whole.result.has_one_use
+
+
+def _narrow(whole: Operation, slices: Sequence[Operation], rewriter: Rewriter) -> bool | None:
+    """Have slices of a concatenation take only the inputs that they reach."""
+    if not all(map(is_plain, (whole.result.type, *whole.operand_types))):
         return None
-    if not all(map(is_plain, whole.operand_types)):
-        return None
-    axis, starts, limits = whole["dimension"], list(op["start_indices"]), list(op["limit_indices"])
+    axis, changed = whole["dimension"], None
     offsets = [0, *accumulate([tensor_type(value).shape[axis] for value in whole.operands])]
-    reached = [i for i in range(len(whole.operands)) if offsets[i] < limits[axis] and offsets[i + 1] > starts[axis]]
-    inputs = [whole.operands[index] for index in reached]
-    if len(inputs) > 1 and (len(inputs) == len(whole.operands) or not whole.result.has_one_use):
-        return None
-    part = inputs[0] if len(inputs) == 1 else rewriter.create(hlo.CONCATENATE, inputs, dimension=axis).result
-    starts[axis] -= offsets[reached[0]]
-    limits[axis] -= offsets[reached[0]]
-    return twin(op, rewriter, hlo.SLICE, part, start_indices=starts, limit_indices=limits, strides=op["strides"])
+    for op in filter(_takes_elements, slices):
+        starts, limits = list(op["start_indices"]), list(op["limit_indices"])
+        first, end = bisect_right(offsets, starts[axis]) - 1, bisect_left(offsets, limits[axis])
+        if end - first > 1 and (end - first == len(whole.operands) or not whole.result.has_one_use):
+            continue
+        inputs = whole.operands[first:end]
+        with rewriter.at(op.block, op):
+            part = inputs[0] if len(inputs) == 1 else rewriter.create(hlo.CONCATENATE, inputs, dimension=axis).result
+        starts[axis] -= offsets[first]
+        limits[axis] -= offsets[first]
+        op["start_indices"], op["limit_indices"], changed = starts, limits, True
+        rewriter.set_operands(op, [part])
+    return changed
+
+
+@SIMPLIFICATIONS.on(hlo.SLICE)
+def slice_fewer_inputs(op: Operation, rewriter: Rewriter) -> bool | None:
+    whole = op.operands[0].produced_by(hlo.CONCATENATE)
+    return None if whole is None or _is_shared_and_wide(whole) else _narrow(whole, [op], rewriter)
+
+
+@SIMPLIFICATIONS.on(hlo.CONCATENATE)
+def narrow_all_slices(op: Operation, rewriter: Rewriter) -> bool | None:
+    """Those of a wide one change together, so that its inputs are measured once."""
+    users = op.result.uses if _is_shared_and_wide(op) else ()
+    slices = [user for user in users if user.definition is hlo.SLICE and user.carried is None]
+    return _narrow(op, slices, rewriter) if slices else None
 
 
 @SIMPLIFICATIONS.on(hlo.DYNAMIC_SLICE)
