@@ -21,8 +21,11 @@ def find_tool(*names):
     return next(filter(None, (shutil.which(name, path=path) for name in names)), None)
 
 
-def measure(command, output, environment=None):
-    """Run `command` with its output in the file `output`. Returns None if it fails."""
+def measure(command, output, environment=None, *, may_differ=False):
+    """Run `command` with its output in the file `output`. Returns None if it fails.
+
+    With `may_differ`, an exit code of 1 is no failure if there is output, as for `diff`.
+    """
     with open(output, "wb") as file:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=file, stderr=subprocess.DEVNULL, env=environment)
@@ -30,11 +33,14 @@ def measure(command, output, environment=None):
         seconds = time.perf_counter() - start
     process.returncode = status
     unit = 2**20 if sys.platform == "darwin" else 2**10
-    return None if status else Run(seconds, usage.ru_maxrss / unit)
+    differs = may_differ and os.waitstatus_to_exitcode(status) == 1 and os.path.getsize(output)
+    return None if status and not differs else Run(seconds, usage.ru_maxrss / unit)
 
 
 def write_workload(path, generator, size):
     """Generate in another process: a child's peak memory starts from its parent's."""
-    code = f"import sys, workloads; sys.stdout.write(workloads.{generator.__name__}({size}))"
+    code = f"""import sys, {generator.__module__} as module
+made = module.{generator.__name__}({size})
+sys.stdout.buffer.write(made if isinstance(made, bytes) else made.encode())"""
     with open(path, "wb") as file:
         subprocess.run([sys.executable, "-c", code], stdout=file, cwd=Path(__file__).parent, check=True)

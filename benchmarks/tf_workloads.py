@@ -90,14 +90,16 @@ def tfr_calls(calls):
 
 
 _TPU_PASSES = [f"--tf-executor-tpu-v1-island-{step}" for step in ("coarsening", "outlining", "inlining")]
-ROWS = {  # name: generator, larger size, flags
-    "tf-pruning": (network, 100_000, ["--tf-executor-graph-pruning"]),
-    "tf-coarsening": (network, 100_000, ["--tf-executor-island-coarsening"]),
-    "tf-coarsening-stairs": (staircase, 100_000, ["--tf-executor-island-coarsening"]),
-    "tf-to-functional": (network, 100_000, ["--tf-executor-to-functional-conversion"]),
-    "tf-break-up": (updates, 100_000, ["--tf-functional-to-executor-conversion", "--tf-executor-break-up-islands"]),
-    "tf-canonicalize": (idle, 100_000, ["--canonicalize"]),
-    "tpu-clusters": (clusters, 100_000, _TPU_PASSES),
-    "merge-ifs": (paired_ifs, 10_000, ["--tfrt-merge-tf-if-ops"]),
-    "raise-to-tf": (tfr_calls, 40_000, ["--tfr-raise-to-tf"]),
+_BREAK_UP = ["--tf-functional-to-executor-conversion", "--tf-executor-break-up-islands"]
+_COARSEN = ["--tf-executor-island-coarsening"]
+ROWS = {
+    "tf-pruning": (network, 50_000, ["--tf-executor-graph-pruning"], "A graph of {} nodes, pruned"),
+    "tf-coarsening": (network, 50_000, _COARSEN, "A graph of {} nodes, coarsened"),
+    "tf-coarsening-stairs": (staircase, 50_000, _COARSEN, "A staircase of {} nodes, coarsened"),
+    "tf-to-functional": (network, 50_000, ["--tf-executor-to-functional-conversion"], "{} nodes, made functional"),
+    "tf-break-up": (updates, 50_000, _BREAK_UP, "{} ops on variables, each given an island"),
+    "tf-canonicalize": (idle, 50_000, ["--canonicalize"], "A graph of {} idle nodes, `--canonicalize`"),
+    "tpu-clusters": (clusters, 30_000, _TPU_PASSES, "{} nodes in TPU clusters, coarsened, outlined and inlined"),
+    "merge-ifs": (paired_ifs, 10_000, ["--tfrt-merge-tf-if-ops"], "{} ops, with pairs of `tf.If` to merge"),
+    "raise-to-tf": (tfr_calls, 20_000, ["--tfr-raise-to-tf"], "{} `tfr.call` ops, raised"),
 }

@@ -94,7 +94,7 @@ def test_outlining_and_inlining_give_the_same_graph():
 
 @pytest.mark.parametrize("name", WORKLOADS["ROWS"])
 def test_each_growth_workload_gives_its_passes_work(name):
-    generator, _, flags = WORKLOADS["ROWS"][name]
+    generator, _, flags, _ = WORKLOADS["ROWS"][name]
     text = generator(40)
     assert str(after(text, ",".join(flag.removeprefix("--") for flag in flags))) != str(pyopt.parse(text))
 
