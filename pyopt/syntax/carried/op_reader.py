@@ -22,7 +22,9 @@ from pyopt.syntax.op_templates import OpTemplate, Slot
 
 _TEXT = Token("_TEXT")
 _ENDED = -1
-_WORD_OR_BRACKETS = r"\[[^\]]*+\]|<(?!=)[^>]*+>|(?P<word>(?<![\w$.])[A-Za-z_][\w$.]*+)"
+_FLAT_BRACKETS = r"\[[^\]]*+\]|<(?!=)[^>]*+>"
+_WORD_OR_BRACKETS = _FLAT_BRACKETS + r"|(?P<word>(?<![\w$.])[A-Za-z_][\w$.]*+)"
+_MARK_OR_BRACKETS = _FLAT_BRACKETS + "|([:,])"
 
 
 @cache
@@ -51,6 +53,8 @@ class CarriedReader:
         """Where the last token ended."""
         self.may_have_region = False
         self.may_hide_ops = False
+        self.has_colon: dict[int, bool] = {}
+        """For each depth of brackets, whether the present item of its list has had a colon."""
 
     def read(self, definition: OpDef, name: str, result_count: int) -> OpTemplate:
         scanner, ending = self.scanner, self.ending
@@ -130,6 +134,8 @@ class CarriedReader:
             self._plain(position + len(trimmed))
             if not self.brackets and (":" in trimmed or "->" in trimmed):
                 self.ending.has_type_or_region = True
+            elif self.brackets and (marks := "".join(compiled(_MARK_OR_BRACKETS).findall(trimmed))):
+                self.has_colon[len(self.brackets)] = marks.endswith(":")
         return end
 
     def _words(self, position: int, end: int) -> int:
@@ -158,6 +164,7 @@ class CarriedReader:
             if len(self.brackets) >= MAX_NESTING:
                 raise Malformed(f"brackets are nested more than {MAX_NESTING} deep")
             self.mentions.open(position, self.end)
+            self.has_colon[len(self.brackets)] = False
         elif self._accepts(bracket):
             self.brackets.pop()
         elif bracket != "}" and not self.brackets:
@@ -195,7 +202,8 @@ class CarriedReader:
         end = scanner.previous_end
         if not self.brackets and self.ending.next_statement(self.text, end):
             return _ENDED
-        follows_type = (self.brackets or self.ending.has_type_or_region) and not self.ending.is_open(self.end)
+        has_type = self.has_colon.get(len(self.brackets)) if self.brackets else self.ending.has_type_or_region
+        follows_type = has_type and not self.ending.is_open(self.end)
         if not follows_type and (not isinstance(location, str) or location in scanner.scope.aliases):
             return self._plain(position + len("loc"))
         if mention and mention.is_typed and mention.location is None and self.brackets:

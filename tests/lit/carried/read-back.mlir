@@ -143,6 +143,16 @@ acme.probe at loc("a.py":1:2) every 4
 
 // -----
 
+// So does one in brackets that follows no type.
+
+acme.notes(%x: i8 loc("x"), "first" loc("a.py":1:2)) (key loc("b.py":3:4), p: memref<2xi8, 1> loc("p")) (7 loc("c")) {
+}
+
+// CHECK: acme.notes(%x: i8, "first" loc("a.py":1:2)) (key loc("b.py":3:4), p: memref<2xi8, 1>) (7 loc("c"))
+// CHECK-LABEL: {{^// -+$}}
+
+// -----
+
 // A value with two spellings of one type shows that they are the same.
 
 func.func @spelt(%a: !torch.vtensor<*,unk>) -> !torch.vtensor {
