@@ -201,7 +201,8 @@ def _spell_bound(bound: Application, word: str, p: Printer) -> str:
 @FOR.printer
 def print_for(op: Operation, p: Printer) -> None:
     (lower, upper), (counter, *carried) = loop_bounds(op), op.body.arguments
-    p.write(f" {p.value(counter)} = {_spell_bound(lower, 'max', p)} to {_spell_bound(upper, 'min', p)}")
+    place = f" {p.spell.argument_location(counter.location)}" if p.options.debug_info else ""
+    p.write(f" {p.value(counter)}{place} = {_spell_bound(lower, 'max', p)} to {_spell_bound(upper, 'min', p)}")
     if op["step"] != 1:
         p.write(f" step {op['step']}")
     if carried:
