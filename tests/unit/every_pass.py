@@ -31,6 +31,16 @@ def pipeline(names, **options):
     return Pipeline(*[make_pass(find_pass(name), options.get(name, "")) for name in names])
 
 
+def through_graphs(module, passes, checker):
+    """The `tf` ops that the passes add compute nothing, and cannot be run."""
+    checker.before(passes.passes[0], module)
+    passes.run(module)
+    for op in [op for op in module.walk() if op.name in ("tf.NoOp", "tf.Identity", "tf.IdentityN")]:
+        op.replace_all_uses_with(op.operands[: len(op.results)])
+        op.erase()
+    checker.after(passes.passes[0], module)
+
+
 def check(seed):
     """Raises `PyoptError` if a pass fails, or changes a result. Returns whether `main` was compared across all.
 
@@ -47,12 +57,8 @@ def check(seed):
     options = {REFINING[0]: "types=" + ",".join(map(str, module.body.last.body.argument_types))}
     with listening(lambda diagnostic: None):
         pipeline(refining, **options).run(module, observers=[checker])
-        graph_passes = pipeline([WRAP, *on_graphs, UNWRAP])
-        checker.before(graph_passes.passes[0], module)
-        graph_passes.run(module)
-        for op in [op for op in module.walk() if op.name == "tf.NoOp"]:
-            op.erase()
-        checker.after(graph_passes.passes[0], module)
+        if not any(op.name.startswith("affine.") for op in module.walk()):  # Those are never put into a graph.
+            through_graphs(module, pipeline([WRAP, *on_graphs, UNWRAP]), checker)
         pipeline([*[name for name in names if name not in on_graphs], LAST]).run(module, observers=[checker])
     return ("main",) in checker.checked - checker.unchecked
 
