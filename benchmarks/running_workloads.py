@@ -38,6 +38,31 @@ scf.yield %b : {type_}
     return function("%x: f32", body, "%r", "f32")
 
 
+def scan(trips):
+    """A loop as JAX writes it, which reads a row of one tensor on each trip, and writes a row of another in a call."""
+    whole, row, index = f"tensor<{trips}x256xf32>", "tensor<1x256xf32>", "tensor<i32>"
+    zero = f"%zero = stablehlo.constant dense<0> : {index}\n"
+    types = f"({whole}, {row}, {index}, {index}) -> {whole}"
+    update = f"%u = stablehlo.dynamic_update_slice %all, %row, %i, %zero : {types}\n"
+    body = f"""{zero}%one = stablehlo.constant dense<1> : {index}
+%end = stablehlo.constant dense<{trips}> : {index}
+%r:2 = stablehlo.while(%i = %zero, %ys = %xs) : {index}, {whole}
+cond {{
+%more = stablehlo.compare LT, %i, %end : ({index}, {index}) -> tensor<i1>
+stablehlo.return %more : tensor<i1>
+}} do {{
+%x = stablehlo.dynamic_slice %xs, %i, %zero, sizes = [1, 256] : ({whole}, {index}, {index}) -> {row}
+%y = stablehlo.negate %x : {row}
+%next = func.call @update(%ys, %y, %i) : ({whole}, {row}, {index}) -> {whole}
+%j = stablehlo.add %i, %one : {index}
+stablehlo.return %j, %next : {index}, {whole}
+}}
+%first = stablehlo.slice %r#1 [0:1, 0:256] : ({whole}) -> {row}
+"""
+    callee = function(f"%all: {whole}, %row: {row}, %i: {index}", zero + update, "%u", whole, "private @update")
+    return function(f"%xs: {whole}", body, "%first", row) + callee
+
+
 def large_tensors(count):
     """A chain of ops on a megabyte each, of which only the last need be held."""
     t = "tensor<262144xf32>"
@@ -57,6 +82,7 @@ ROWS = {
     "run-calls": (calls, 40_000, _RUN, "{} calls, run"),
     "run-wide": (wide_tuple, 4_000, _RUN, "A function with {} results, run"),
     "run-loop": (counted_loop, 200_000, _RUN, "A loop of {} trips over a buffer, run"),
+    "run-scan": (scan, 30_000, _RUN, "A JAX `scan` over {} rows, run"),
     "run-inserts": (filled_tensor, 200_000, _RUN, "A loop that inserts the {} elements of a tensor, run"),
     "check-passes": (scalar, 10_000, ["--canonicalize", "--check-passes"], "{} ops, with `--check-passes`"),
 }

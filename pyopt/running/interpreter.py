@@ -22,7 +22,8 @@ from pyopt.rewriting.effects import is_pure
 from pyopt.running.arrays import Array, compact, convert, dtype_of
 from pyopt.running.errors import Diverges, LimitReached, Poison, Poisoned, PoisonUsed, RunError, Undefined, Unsupported
 from pyopt.running.lanes import is_scalar, varying_ops
-from pyopt.running.meanings import GIVEN, Function, as_meaning
+from pyopt.running.meanings import GIVEN, Function, Updating, as_meaning
+from pyopt.running.ownership import NONE, Handovers, Indices, Ownership, from_end, passed_to
 from pyopt.running.state import CURRENT, Limits, Run, reserve, resolve, spend
 from pyopt.running.steps import (
     BLOCK_STEPS,
@@ -50,7 +51,8 @@ class Machine(Run):
         self.frame: Frame = {}
         """The values of the function that is running."""
         self.depth = 0
-        self._bodies: dict[Operation, Body] = {}
+        self.ownership = Ownership(self._entry_of_callee)
+        self._bodies: dict[tuple[Operation, Indices], Body] = {}
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -61,14 +63,14 @@ class Machine(Run):
         finally:
             CURRENT.reset(token)
 
-    def body_of(self, function: Operation) -> Body:
-        if function not in self._bodies:
+    def body_of(self, function: Operation, owned: Indices = NONE) -> Body:
+        if (function, owned) not in self._bodies:
             if function.carried is not None:
                 raise Unsupported(f"pyopt has no definition of '{function.name}'")
             if not function.regions or not function.regions[0].blocks:
                 raise Unsupported(f"@{symbol_name(function)} has no body")
-            self._bodies[function] = Body(self, function.regions[0])
-        return self._bodies[function]
+            self._bodies[function, owned] = Body(self, function.regions[0], owned=owned)
+        return self._bodies[function, owned]
 
     def call(self, function: Operation, arguments: Sequence[Any]) -> list[Any]:
         self.forbid_folding("a fold calls no function")
@@ -88,12 +90,20 @@ class Machine(Run):
             self.frame = outer
             self.depth -= 1
 
-    def callee_of(self, op: Operation) -> Body:
+    def callee_of(self, op: Operation, owned: Indices = NONE) -> Body:
         interface = CallLike.of(op)
         symbol = interface.callee(op) if interface else None
         if symbol is None:
             raise Unsupported("it names no function")
-        return self.body_of(resolve(op, symbol))
+        return self.body_of(resolve(op, symbol), owned)
+
+    def _entry_of_callee(self, op: Operation) -> Block | None:
+        try:
+            entry = self.callee_of(op).region.entry
+        except FAULTS:
+            return None
+        role = CallLike.of(op)
+        return entry if role and len(role.arguments(op)) == len(entry.arguments) else None
 
 
 class _Plan(NamedTuple):
@@ -114,12 +124,15 @@ class Body:
         region: Region,
         wanted: Sequence[Value] | None = None,
         varying: Collection[Operation] | None = None,
+        owned: Indices = NONE,
     ) -> None:
         self.machine = machine
         self.region = region
         self.wanted = wanted
         self.varying = varying
         """Set while the region runs on whole arrays: the ops that get those."""
+        self.owned = owned
+        """The arguments that it always gets to have for itself."""
         self._plans: dict[Block, _Plan] = {}
 
     def computing(self, wanted: Sequence[Value]) -> Body:
@@ -187,8 +200,12 @@ class Body:
             last = ops.pop()
             given, finish = last.operands, self._terminator(last)
         dead = last_uses(block, ops, set(given))
-        steps = [Step(op, self._runner(op), dead.get(op, ())) for op in ops]
-        plan = self._plans[block] = _Plan(steps, BLOCK_STEPS + sum(map(cost, ops)), fetcher(given), finish)
+        handovers = Handovers({}, {})
+        if self.wanted is None and self.varying is None:
+            handovers = self.machine.ownership.of(block, self.owned if block.is_entry else NONE)
+        steps = [Step(op, self._runner(op, handovers), dead.get(op, ())) for op in ops]
+        total = BLOCK_STEPS + sum([cost(op, handovers.given.get(op, NONE)) for op in ops])
+        plan = self._plans[block] = _Plan(steps, total, fetcher(given), finish)
         return plan
 
     def _terminator(self, op: Operation) -> Function | None:
@@ -200,7 +217,7 @@ class Body:
         ways = [(target, fetcher(passed)) for target, passed in edges(op)]
         return lambda *operands: ways[compute(*operands)]
 
-    def _runner(self, op: Operation) -> Callable[[Frame], None]:
+    def _runner(self, op: Operation, handovers: Handovers) -> Callable[[Frame], None]:
         """An op that cannot be prepared stops the run only if it is reached."""
         meaning, in_lanes = op.definition.meaning, self.varying is not None and op in self.varying
         if meaning is GIVEN:
@@ -208,23 +225,30 @@ class Body:
         try:
             check_sizes(op)
             is_plain = op.definition.is_constant if meaning is None else as_meaning(meaning).gives_values(op, in_lanes)
-            return runner(op, self._prepared(op), in_lanes=in_lanes, gives_values=is_plain)
+            compute = self._prepared(op, handovers.given.get(op, NONE), handovers.lanes.get(op, NONE))
+            return runner(op, compute, in_lanes=in_lanes, gives_values=is_plain)
         except FAULTS as fault:
             return partial(_raise, fault)
 
-    def _prepared(self, op: Operation) -> Function:
+    def _prepared(self, op: Operation, given: Indices = NONE, lanes: Indices = NONE) -> Function:
         meaning, in_lanes = op.definition.meaning, self.varying is not None and op in self.varying
         if op.carried is not None:
             return partial(_raise, Unsupported("pyopt carries it as text"))
+        if isinstance(meaning, Updating) and meaning.place(op) in given:
+            return checking_shapes(op, meaning.prepare(op, is_owned=True))
         if meaning is not None:
             regions = [Body(self.machine, region, None, self.varying) for region in op.regions]
+            if lanes:
+                regions[-1].owned = from_end(lanes, len(op.regions[-1].entry.arguments))
             compute = as_meaning(meaning).prepare(op, regions, in_lanes)
+            if shared := from_end(lanes, len(op.operands)) - given:
+                compute = partial(_with_copies, compute, shared)
             return compute if in_lanes else checking_shapes(op, compute)
         if op.definition.is_constant and (constant := op.results[0].constant) is not None:
             value = from_attribute(constant, op.results[0].type)
             return lambda: value
         if interface := CallLike.of(op):
-            callee = self.machine.callee_of(op)
+            callee = self.machine.callee_of(op, passed_to(op, given))
             places = [op.operands.index(argument) for argument in interface.arguments(op)]
             return partial(_call, op, (callee.in_lanes or callee) if in_lanes else callee, places)
         return partial(_raise, Unsupported("pyopt does not know what it computes"))
@@ -295,6 +319,12 @@ def _finish(terminator: Operation, finish: Function, values: list[Any]) -> Any:
         raise poison.value.error.note("its result is used here", terminator) from None
     except FAULTS as fault:
         raise RunError.at(terminator, as_stop(fault)) from fault
+
+
+def _with_copies(compute: Function, places: Indices, *operands: Any) -> Any:
+    copies = {place: operands[place].copy() for place in places if type(operands[place]) is not Poisoned}
+    spend(sum([array.size for array in copies.values()]) // ELEMENTS_PER_STEP)
+    return compute(*[copies.get(place, operand) for place, operand in enumerate(operands)])
 
 
 def _raise(fault: BaseException, *_: Any) -> Any:

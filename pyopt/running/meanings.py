@@ -27,6 +27,7 @@ class Meaning:
     is_lanewise = False
     makes_views = False
     is_staged = False
+    is_loop = False
 
     def __init__(self, function: Function) -> None:
         self.function = function
@@ -70,6 +71,41 @@ def views(function: Function) -> Meaning:
     meaning = as_meaning(function)
     meaning.makes_views = True
     return meaning
+
+
+def loops(function: Function) -> Meaning:
+    """Its last operands go round: to the last arguments of its regions, as what the last one yields, to its results."""
+    meaning = as_meaning(function)
+    meaning.is_loop = True
+    return meaning
+
+
+class Updating(Meaning):
+    def __init__(self, function: Function, destination: str) -> None:
+        super().__init__(function)
+        self.destination = destination
+
+    def place(self, op: Operation) -> int:
+        place: int = op.definition.operand_part(self.destination, range(len(op.operands)), op.properties)
+        return place
+
+    def prepare(
+        self, op: Operation, regions: Sequence[Any] = (), in_lanes: bool = False, *, is_owned: bool = False
+    ) -> Function:
+        """`is_owned` says that nothing else refers to the destination."""
+        write, place = super().prepare(op), self.place(op)
+
+        def update(*operands: Any) -> Any:
+            if is_owned and operands[place].flags.writeable:
+                return write(*operands)
+            return write(*operands[:place], operands[place].copy(), *operands[place + 1 :])
+
+        return update
+
+
+def updates(destination: str) -> Callable[[Function], Meaning]:
+    """It writes into the operand of that name, and returns it. It gets a copy unless the array is free to change."""
+    return lambda function: Updating(function, destination)
 
 
 GIVEN = lanewise(lambda: None)

@@ -7,12 +7,14 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from pyopt.definitions.binding import BrokenRule
+from pyopt.definitions.interfaces import CallLike
 from pyopt.ir.blocks import Block
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import ShapedType, TensorType, TupleType, VectorType
 from pyopt.ir.values import Value
 from pyopt.running.errors import LimitReached, Stop, Undefined, Unsupported
-from pyopt.running.meanings import Function
+from pyopt.running.meanings import Function, Updating
+from pyopt.running.ownership import reads_number
 from pyopt.running.state import reserve
 from pyopt.running.values import ELEMENTS_PER_STEP, holder
 
@@ -103,10 +105,19 @@ def runner(op: Operation, compute: Function, *, in_lanes: bool, gives_values: bo
     return run
 
 
-def cost(op: Operation) -> int:
-    """The steps that `op` takes by itself, as far as its types tell."""
-    sizes = [type_.element_count or 0 for type_ in op.operand_types + op.result_types if isinstance(type_, TensorType)]
-    return TENSOR_OP_STEPS + max(sizes) // ELEMENTS_PER_STEP if sizes else 1
+def cost(op: Operation, given: Collection[int] = ()) -> int:
+    """The steps that `op` takes by itself, as far as its types tell. It may write into the operands `given`."""
+    meaning, types = op.definition.meaning if op.carried is None else None, op.operand_types + op.result_types
+    if not any(isinstance(type_, TensorType) for type_ in types):
+        return 1
+    if isinstance(meaning, Updating) and (place := meaning.place(op)) in given:
+        types = op.operand_types[:place] + op.operand_types[place + 1 :]
+    elif getattr(meaning, "makes_views", False) or reads_number(op):
+        types = op.result_types
+    elif CallLike.of(op) or getattr(meaning, "is_loop", False):
+        types = ()
+    sizes = [type_.element_count or 0 for type_ in types if isinstance(type_, TensorType)]
+    return TENSOR_OP_STEPS + max(sizes, default=0) // ELEMENTS_PER_STEP
 
 
 def last_uses(block: Block, ops: Sequence[Operation], kept: Collection[Value]) -> dict[Operation, list[Value]]:

@@ -23,7 +23,7 @@ from pyopt.ir.types import Type
 from pyopt.ir.values import Value
 from pyopt.running import scalars
 from pyopt.running.errors import Undefined, poison_if, undefined_if
-from pyopt.running.meanings import as_meaning, lanewise, staged
+from pyopt.running.meanings import as_meaning, lanewise, loops, staged
 
 if TYPE_CHECKING:
     from pyopt.running.interpreter import Body
@@ -229,6 +229,7 @@ def _length(counts: range) -> int:
 
 
 @FOR.evaluate
+@loops
 @staged
 def for_(op: Operation, region: Body, step: int, inits: Sequence[Type]) -> Callable[..., Any]:
     lower, upper = _applied(op)

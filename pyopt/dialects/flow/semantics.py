@@ -24,7 +24,7 @@ from pyopt.ir.types import TensorType, Type, element_type
 from pyopt.running.arrays import Array, splat, unspecified
 from pyopt.running.errors import Unsupported, undefined_if
 from pyopt.running.interpreter import Body
-from pyopt.running.meanings import views
+from pyopt.running.meanings import updates, views
 from pyopt.running.state import current, resolve, spend
 from pyopt.running.values import from_attribute
 
@@ -66,15 +66,17 @@ def load(source: Array, indices: Sequence[int]) -> Any:
 
 
 @tensors.UPDATE.evaluate
+@updates("target")
 def update(target: Array, start_indices: Sequence[int], update: Array) -> Array:
-    updated = target.copy()
-    updated[_block(target, start_indices, update.shape)] = update
-    return updated
+    target[_block(target, start_indices, update.shape)] = update
+    return target
 
 
 @tensors.STORE.evaluate
+@updates("target")
 def store(value: Any, target: Array, indices: Sequence[int]) -> Array:
-    return update(target, indices, np.full([1] * target.ndim, value, target.dtype))
+    target[_block(target, indices, [1] * target.ndim)] = np.full([1] * target.ndim, value, target.dtype)
+    return target
 
 
 # Dispatches

@@ -16,7 +16,7 @@ from pyopt.ir.types import INDEX, element_type
 from pyopt.running.arrays import convert
 from pyopt.running.errors import Diverges, RunError, Undefined, undefined_if
 from pyopt.running.interpreter import Body
-from pyopt.running.meanings import lanewise
+from pyopt.running.meanings import lanewise, loops
 from pyopt.running.scalars import as_unsigned, wrapping
 
 
@@ -63,6 +63,7 @@ def _length(counts: range) -> int:
 
 
 @FOR.evaluate
+@loops
 @lanewise
 def for_(*operands: Any, region: Body, unsignedCmp: bool, op: Operation) -> list[Any]:
     type_: Any = op.operands[0].type

@@ -17,7 +17,7 @@ from pyopt.running import arrays
 from pyopt.running.arrays import Array
 from pyopt.running.errors import Diverges, undefined_if
 from pyopt.running.interpreter import Body
-from pyopt.running.meanings import lanewise, views
+from pyopt.running.meanings import lanewise, updates, views
 from pyopt.running.state import reserve
 
 tensor.CAST.evaluate(views(lambda source: source))
@@ -62,10 +62,10 @@ def extract(tensor: Array, indices: Sequence[Any]) -> Any:
 
 
 @tensor.INSERT.evaluate
+@updates("dest")
 def insert(scalar: Any, dest: Array, indices: Numbers) -> Array:
-    result = dest.copy()
-    result[checked_indices(indices, dest.shape)] = scalar
-    return result
+    dest[checked_indices(indices, dest.shape)] = scalar
+    return dest
 
 
 @tensor.RESHAPE.evaluate
@@ -124,12 +124,12 @@ def write_slice(source: Array, dest: Array, offsets: Numbers, sizes: Numbers, st
 
 
 @tensor.INSERT_SLICE.evaluate
+@updates("dest")
 def insert_slice(
     source: Array, dest: Array, offsets: Numbers, sizes: Numbers, strides: Numbers, op: Operation
 ) -> Array:
-    result = dest.copy()
-    write_slice(source, result, offsets, sizes, strides, op)
-    return result
+    write_slice(source, dest, offsets, sizes, strides, op)
+    return dest
 
 
 @tensor.CONCAT.evaluate

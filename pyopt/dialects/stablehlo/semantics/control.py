@@ -9,6 +9,7 @@ from pyopt.definitions.ops import OpDef
 from pyopt.dialects import stablehlo as hlo
 from pyopt.running.errors import Unsupported
 from pyopt.running.interpreter import Body
+from pyopt.running.meanings import loops
 from pyopt.running.state import call, current, resolve
 from pyopt.running.values import TOKEN
 
@@ -22,6 +23,7 @@ hlo.COMPOSITE.evaluate(lambda *operands, decomposition, op: call(resolve(op, dec
 
 
 @hlo.WHILE.evaluate
+@loops
 def while_(*operands: Any, cond: Body, body: Body) -> list[Any]:
     values = list(operands)
     while cond(*values)[0]:

@@ -13,7 +13,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.types import TensorType
 from pyopt.running.arrays import Array, convert, unspecified, widened
 from pyopt.running.errors import Undefined, undefined_if
-from pyopt.running.meanings import views
+from pyopt.running.meanings import updates, views
 from pyopt.running.state import reserve
 
 Ints = Sequence[int]
@@ -125,10 +125,10 @@ def dynamic_slice(operand: Array, start_indices: Sequence[Array], slice_sizes: I
 
 
 @hlo.DYNAMIC_UPDATE_SLICE.evaluate
+@updates("operand")
 def dynamic_update_slice(operand: Array, update: Array, start_indices: Sequence[Array]) -> Array:
-    result = operand.copy()
-    result[_clamped_box(operand.shape, start_indices, update.shape)] = update
-    return result
+    operand[_clamped_box(operand.shape, start_indices, update.shape)] = update
+    return operand
 
 
 @hlo.PAD.evaluate
