@@ -18,14 +18,14 @@ COMPILED = {
     "ir": "blocks dominance floats interning operations signatures spelling strings symbols values verifier",
     "definitions": "ops parts signatures",
     "syntax": "op_templates print_templates scopes",
-    "syntax/lalr": "tables",
+    "syntax/lalr": "reducers tables",
     "syntax/attributes": "literal_holes numbers scanner",
     "syntax/formats": "elements op_formats writing",
     "syntax/carried": "boundaries scopes",
     "syntax/reader": "ir_builder line_shapes shape_memo statement_parser",
     "syntax/printer": "aliases attribute_printer names op_printer",
     "bytecode": "container cursor emitter entries op_reader op_writer use_orders",
-    "rewriting": "builder effects equivalence greedy references replacer rewriter",
+    "rewriting": "builder effects equivalence greedy inliner references replacer rewriter subexpressions",
     "passes/iree": "objects",
 }
 MYPY_FLAGS = ["--config-file=", "--ignore-missing-imports", "--no-site-packages", "--follow-imports=silent"]

@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from pyopt.cli.quick_start import defer_package, use_stored_patterns
+from pyopt.cli.quick_start import defer_modules, use_stored_patterns
 
 _INTERRUPTED = 128 + signal.SIGINT
 
@@ -18,7 +18,7 @@ def main() -> NoReturn:
     _on_stop(lambda number, frame: os._exit(_INTERRUPTED))  # There is nothing to clean up yet.
     gc.disable()
     use_stored_patterns()
-    defer_package("lark")  # Its parser is needed at once, but what builds tables hardly ever.
+    defer_modules()
     from pyopt.cli.command import run
 
     code = 1

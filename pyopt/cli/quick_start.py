@@ -13,22 +13,31 @@ _re: Any = re
 _engine: Any = _re._compiler._sre
 PATTERNS_FILE = f"patterns.{sys.implementation.cache_tag}.{_engine.MAGIC}"
 """Compiled regular expressions serve only the Python that made them."""
+_DEFERRED = ("lark", "inspect", "traceback")
+"""Lark's parser is needed at once, and what builds tables hardly ever. It imports the other two, and uses neither."""
 
 
-def defer_package(name: str) -> None:
-    """Let a package's modules be imported, and run its `__init__` only when one of its own names is asked for."""
-    spec = None if name in sys.modules else PathFinder.find_spec(name)
+def defer_modules() -> None:
+    for name in _DEFERRED:
+        if name not in sys.modules:
+            _defer(name)
+
+
+def _defer(name: str) -> None:
+    """Let a module be imported, or those of a package, and run it only when one of its own names is asked for."""
+    spec = PathFinder.find_spec(name)
     if spec is None or spec.loader is None:
         return
-    package = sys.modules[name] = ModuleType(name)
+    module = sys.modules[name] = ModuleType(name)
 
     def finish(attribute: str) -> object:
-        del vars(package)["__getattr__"]
-        spec.loader.exec_module(package)  # type: ignore[union-attr]
-        return getattr(package, attribute)
+        del vars(module)["__getattr__"]
+        spec.loader.exec_module(module)  # type: ignore[union-attr]
+        return getattr(module, attribute)
 
-    places = {"__path__": spec.submodule_search_locations, "__file__": spec.origin, "__package__": name}
-    vars(package).update(places, __spec__=spec, __getattr__=finish)
+    vars(module).update(__file__=spec.origin, __package__=spec.parent, __spec__=spec, __getattr__=finish)
+    if spec.submodule_search_locations:
+        vars(module).update(__path__=spec.submodule_search_locations)
 
 
 def use_stored_patterns() -> None:

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from pyopt.cli.quick_start import PATTERNS_FILE, defer_package, record_patterns
+from pyopt.cli.quick_start import PATTERNS_FILE, defer_modules, record_patterns
 from pyopt.syntax.lalr.table_cache import cache_folder
 
 _SAMPLE = """
@@ -49,7 +49,7 @@ def fill_tables_folder() -> None:
 
 def _store_patterns() -> None:
     recorded = record_patterns()
-    defer_package("lark")
+    defer_modules()
     _run_sample()
     with open(os.path.join(cache_folder(), PATTERNS_FILE), "wb") as file:
         marshal.dump(recorded, file)

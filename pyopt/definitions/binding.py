@@ -17,6 +17,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Sequence
 from functools import cache
+from types import FunctionType
 from typing import Any
 
 from pyopt.definitions.parts import listed_part
@@ -35,9 +36,18 @@ def require(condition: object, message: str) -> None:
         raise BrokenRule(message)
 
 
+_TAKES_ANY_NUMBER = 4 | 8
+"""The flags of a function's code for `*args` and `**kwargs`."""
+
+
 @cache
 def parameters_of(function: Callable[..., Any]) -> dict[str, bool]:
     """Each parameter's name, and whether it has a default."""
+    if type(function) is FunctionType and not vars(function):
+        code = function.__code__  # Importing `inspect` takes a tenth of a short run.
+        if not (code.co_posonlyargcount or code.co_kwonlyargcount or code.co_flags & _TAKES_ANY_NUMBER):
+            required = code.co_argcount - len(function.__defaults__ or ())
+            return {name: index >= required for index, name in enumerate(code.co_varnames[: code.co_argcount])}
     try:
         found = inspect.signature(function).parameters.values() if not hasattr(function, "nin") else None
     except ValueError:

@@ -32,6 +32,8 @@ class Directive(NamedTuple):
     rule: str
     read: Callable[..., Any]
     write: Callable[..., str | None]
+    only_places: bool = False
+    """Whether `read` puts the numbers and strings of its text in place, and decides nothing by them."""
 
 
 class Namespace:
@@ -81,7 +83,15 @@ class Namespace:
         """Checks or normalizes a type that has no record, as it is read. It may raise `Malformed`."""
         self.read_attribute: Callable[[OpaqueAttr], Attribute] | None = None
 
-    def directive(self, name: str, rule: str, read: Callable[..., Any], write: Callable[..., str | None]) -> Directive:
+    def directive(
+        self,
+        name: str,
+        rule: str,
+        read: Callable[..., Any],
+        write: Callable[..., str | None],
+        *,
+        only_places: bool = False,
+    ) -> Directive:
         """Add `custom<name>` to the formats of this dialect: see `Directive`."""
-        self.directives[name] = Directive(rule, read, write)
+        self.directives[name] = Directive(rule, read, write, only_places)
         return self.directives[name]

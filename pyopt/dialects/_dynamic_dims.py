@@ -27,7 +27,9 @@ def iree_dialect(name: str, **settings: Any) -> Dialect:
     """One whose formats can use `shaped` and the rules of `grammar/iree.lark`, and whose ops may be inlined."""
     dialect = Dialect(name, lazy=True, keeps_generic=True, grammar=grammar("iree"), **settings)
     dialect.inlining = Inlining()
-    dialect.directive("Dims", "[dynamic_dims]", lambda dims: dims or [], lambda p, dims: spell_dims(dims))
+    dialect.directive(
+        "Dims", "[dynamic_dims]", lambda dims: dims or [], lambda p, dims: spell_dims(dims), only_places=True
+    )
     return dialect
 
 

@@ -26,14 +26,18 @@ class Speller:
         self._numbers: dict[Interned, int] = {}
 
     def __call__(self, value: Interned) -> str:
+        return self.text(value)
+
+    def text(self, value: Interned) -> str:
+        """What a subclass overrides, and what compiled code calls in a third of the time."""
         return value.spell(self)
 
     def join(self, values: tuple[Interned, ...] | list[Any]) -> str:
-        return ", ".join([self(value) for value in values])
+        return ", ".join([self.text(value) for value in values])
 
     def entries(self, entries: tuple[tuple[str, Interned], ...], unit: Interned) -> str:
         """Those of a dictionary, in braces. Where the value is `unit`, the name stands alone."""
-        texts = [bare_or_quoted(k) if v is unit else f"{bare_or_quoted(k)} = {self(v)}" for k, v in entries]
+        texts = [bare_or_quoted(k) if v is unit else f"{bare_or_quoted(k)} = {self.text(v)}" for k, v in entries]
         return f"{{{', '.join(texts)}}}"
 
     def alias(self, value: Interned) -> str | None:

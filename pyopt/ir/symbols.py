@@ -19,7 +19,6 @@ from pyopt.ir.interned import HAS_SYMBOL, Interned
 from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
-from pyopt.ir.values import Value
 
 SYMBOL_NAME = "sym_name"
 VISIBILITY = "sym_visibility"
@@ -132,10 +131,10 @@ def doubtful_refs(op: Operation) -> list[SymbolRefAttr]:
 
 def unlisted_refs(op: Operation) -> list[SymbolRefAttr]:
     """Those that `symbol_refs` lacks: in the types of its values, and the name that it is only guessed to define."""
-    values: list[Value] = [*op.results]
+    types = [result.type for result in op.results]
     for region in op.regions:
-        values += [argument for block in region.blocks for argument in block.arguments]
-    refs = [ref for value in values if value.type.flags & HAS_SYMBOL for ref in symbol_refs_in(value.type)]
+        types += [argument.type for block in region.blocks for argument in block.arguments]
+    refs = [ref for type_ in types if type_.flags & HAS_SYMBOL for ref in symbol_refs_in(type_)]
     is_guessed = op.carried is not None and VISIBILITY not in op.properties and not op.definition.has(Trait.SYMBOL)
     if is_guessed and (name := symbol_name(op)) is not None:
         refs.append(SymbolRefAttr(name))

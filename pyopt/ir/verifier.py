@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.blocks import Block, Region
@@ -18,6 +18,8 @@ from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, SymbolTables, symbol_name
 from pyopt.ir.traits import NO_BRANCHES, Trait
 from pyopt.ir.values import Binding, Value
 
+_GRAPH: Final = Trait.GRAPH_REGIONS
+_NO_TERMINATOR: Final = Trait.NO_TERMINATOR
 _CARRIED_PROPERTIES = {SYMBOL_NAME, VISIBILITY, EMBEDDED, LEADING_SYMBOL}
 _MEMORY: ContextVar[dict[object, Any]] = ContextVar("memory")
 T = TypeVar("T")
@@ -148,16 +150,18 @@ class _Verifier:
             self.control_flow(region)
             return
         block = region.blocks[0]
-        if not definition.defined or definition.has(Trait.GRAPH_REGIONS):
+        if not definition.defined or definition.has(_GRAPH):
             inner = block.first
             while inner is not None:
                 if inner.results:
                     visible.update(inner.results)
                 inner = inner.next
-        visible.difference_update(self.block(block))
+        for value in self.block(block):
+            visible.discard(value)
 
     def block(self, block: Block) -> list[Value]:
-        self.visible.update(block.arguments)
+        for argument in block.arguments:
+            self.visible.add(argument)
         defined = self.ops(block.first, None)
         defined += block.arguments
         return defined
@@ -285,7 +289,7 @@ def _check_blocks(op: Operation, region: Region, index: int) -> bool:
         raise VerifyError("entry block of region may not have predecessors", op)
     if len(region.blocks) > 1 and definition.has(NO_BRANCHES):
         raise op.error(f"expects region #{index} to have 0 or 1 blocks")
-    needs_terminator = definition.defined and not definition.has(Trait.NO_TERMINATOR)
+    needs_terminator = definition.defined and not definition.has(_NO_TERMINATOR)
     if not needs_terminator and (len(region.blocks) == 1 or op.carried is not None):
         return False
     for block in region.blocks:

@@ -21,6 +21,8 @@ def head(op: Operation) -> Hashable:
     """All of an op but its operands, successors and regions."""
     if op.carried is None and len(op.results) == 1:
         return op.definition, op.properties, op.attributes, op.results[0].type
+    if op.carried is None and not op.results:
+        return op.definition, op.properties, op.attributes
     if op.carried is None:
         return op.definition, op.properties, op.attributes, *map(type_of, op.results)
     declared: list[object] = [] if op.regions else [binding.name for binding in op.bindings]
@@ -60,12 +62,15 @@ def structure(root: Operation, describe: Callable[[Operation], Hashable] = head)
     mentioned: list[Value | Block] = []
     key: list[Hashable] = []
     for op in walk_in_order(root):
-        defined += op.results
-        mentioned += op.operands
+        for result in op.results:
+            defined.append(result)
+        for operand in op.operands:
+            mentioned.append(operand)
         if op.bindings:  # The text may name one of them twice.
             defined += op.bindings
             mentioned += op.bindings
-        mentioned += op.successors
+        if op.successors:
+            mentioned += op.successors
         key.append((describe(op), op.next is None or op is root, len(op.operands), len(op.successors), len(defined)))
         for region in op.regions:
             key.append(len(region.blocks))

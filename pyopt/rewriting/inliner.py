@@ -80,7 +80,7 @@ class Callee:
             return False
         if not self.is_portable and not allow_unknown_ops:
             return False
-        if function in call.ancestors() or not hooks.allows_call(call, function):
+        if any(outer is function for outer in call.ancestors()) or not hooks.allows_call(call, function):
             return False
         if (len(self.blocks) > 1 or not self.exits) and not holds_several_blocks(host):
             return False

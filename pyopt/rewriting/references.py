@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from typing import Final
 
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.diagnostics import PassError
@@ -19,15 +20,16 @@ from pyopt.ir.symbols import (
 )
 from pyopt.ir.traits import Trait
 
+_EXPORT: Final = Trait.EXPORT
 
-def possible_targets(user: Operation, symbols: SymbolTables) -> Iterator[Operation]:
+
+def possible_targets(user: Operation, symbols: SymbolTables) -> list[Operation]:
     """Each symbol that a reference on `user` itself names or passes through, once for each occurrence.
 
     This errs toward too many: a name is looked for ever further out, until a known symbol table has it.
     """
     refs = symbol_refs(user) if has_symbol_refs(user) else []
-    if user.definition.has(Trait.EXPORT):
-        yield from _exported(user, refs, symbols)
+    targets = list(_exported(user, refs, symbols)) if user.definition.has(_EXPORT) else []
     for ref in refs + unlisted_refs(user):
         for table in (user, *user.ancestors()) if user.regions else user.ancestors():
             if table.definition.defined and not table.definition.is_symbol_table:
@@ -35,9 +37,10 @@ def possible_targets(user: Operation, symbols: SymbolTables) -> Iterator[Operati
             found: Operation | None = table
             for name in ref.path:
                 if (found := found and symbols.table(found).get(name)) and (found is not user or ref in refs):
-                    yield found
+                    targets.append(found)
             if found and table is not user and table.definition.is_symbol_table:
                 break
+    return targets
 
 
 def _exported(export: Operation, refs: list[SymbolRefAttr], symbols: SymbolTables) -> Iterator[Operation]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection
 from typing import Any
 
 from pyopt.ir.attributes import DictionaryAttr, SymbolRefAttr
@@ -77,17 +77,18 @@ class Stretch:
 class PrintTemplate:
     __slots__ = ("is_generic", "line", "stretches")
 
-    def __init__(self, op: Operation, pieces: Iterable[Piece], *, is_generic: bool = False) -> None:
+    def __init__(self, op: Operation, pieces: list[Piece], *, is_generic: bool = False) -> None:
         last = Stretch()
         self.stretches = [last]
         self.is_generic = is_generic
         for piece in pieces:
-            if type(piece) is str:
-                last.parts[-1] += piece
-            elif type(piece) is int:
-                last.parts += ("", "")
+            if isinstance(piece, str):
+                last.parts[-1] = last.parts[-1] + piece
+            elif isinstance(piece, int):
+                last.parts.append("")
+                last.parts.append("")
                 last.order.append(piece)
-            elif isinstance(piece, RegionPiece):
+            else:
                 last.region = piece
                 self.stretches.append(last := Stretch())
         is_simple = len(self.stretches) == 1 and last.order == [*range(len(op.operands))]
@@ -96,12 +97,6 @@ class PrintTemplate:
             last.parts if is_simple and ("\n" if op.carried else LINE_BREAK) not in "".join(last.parts) else None
         )
         """The parts, if the op is one line whose gaps are its operands in order."""
-
-
-def _listed(items: Sequence[Piece]) -> list[Piece]:
-    pieces: list[Piece] = [", "] * (2 * len(items) - 1)
-    pieces[::2] = items
-    return pieces
 
 
 def unstated_attributes(op: Operation, stated: Collection[str]) -> DictionaryAttr:
@@ -117,18 +112,26 @@ def spell_attributes(op: Operation, p: Speller, leave_out: Collection[str] = (),
     return f"{' attributes' if keyword else ''} {p(shown)}" if shown else ""
 
 
+def _add_listed(pieces: list[Piece], opening: str, items: list[Piece], closing: str) -> None:
+    for index, item in enumerate(items):
+        pieces.append(", " if index else opening)
+        pieces.append(item)
+    pieces.append(closing if items else opening + closing)
+
+
 def generic_template(op: Operation, p: Speller) -> PrintTemplate:
     count = len(op.operands)
-    pieces: list[Piece] = [quote(op.name) + "(", *_listed(range(count)), ")"]
+    pieces: list[Piece] = []
+    _add_listed(pieces, quote(op.name) + "(", list(range(count)), ")")
     if op.successors:
-        pieces += ["[", *_listed(range(count, count + len(op.successors))), "]"]
+        _add_listed(pieces, "[", [count + index for index in range(len(op.successors))], "]")
     if op.properties:
-        pieces.append(f" <{p(op.properties.get(BARE_PROPERTIES, op.properties))}>")
+        pieces.append(f" <{p.text(op.properties.get(BARE_PROPERTIES, op.properties))}>")
     if op.regions:
-        pieces += [" (", *_listed([*map(RegionPiece, range(len(op.regions)))]), ")"]
+        _add_listed(pieces, " (", [RegionPiece(index) for index in range(len(op.regions))], ")")
     if op.attributes:
-        pieces.append(f" {p(op.attributes)}")
-    inputs = ", ".join([p(value.type) for value in op.operands])
+        pieces.append(f" {p.text(op.attributes)}")
+    inputs = ", ".join([p.text(value.type) for value in op.operands])
     pieces.append(f" : ({inputs}) -> {spell_results(op.result_types, p) if op.results else '()'}")
     return PrintTemplate(op, pieces, is_generic=True)
 

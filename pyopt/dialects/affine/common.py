@@ -125,7 +125,7 @@ class _Gaps(Speller):
         super().__init__()
         self.dims = dims
 
-    def __call__(self, value: Interned) -> str:
+    def text(self, value: Interned) -> str:
         if isinstance(value, Symbol):
             return f"symbol({{{self.dims + value.position}}})"
         return f"{{{value.position}}}" if isinstance(value, Dim) else value.spell(self)

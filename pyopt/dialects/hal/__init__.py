@@ -31,7 +31,13 @@ def _write_encoded(p: Speller, encoding: Type, type_: Type) -> str:
     return p(type_) if encoding is type_ else f"{p(encoding)} as {p(type_)}"
 
 
-hal.directive("Encoded", 'TYPE ["as" TYPE]', lambda encoding, type_: (encoding, type_ or encoding), _write_encoded)
+hal.directive(
+    "Encoded",
+    'TYPE ["as" TYPE]',
+    lambda encoding, type_: (encoding, type_ or encoding),
+    _write_encoded,
+    only_places=True,
+)
 
 IMPORT = hal.define(
     "tensor.import",

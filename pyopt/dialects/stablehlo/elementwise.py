@@ -29,7 +29,7 @@ from pyopt.dialects.stablehlo.shapes import (
     shapes_agree,
     tensor_of,
 )
-from pyopt.ir.attributes import Attribute
+from pyopt.ir.attributes import Attribute, DictionaryAttr
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
@@ -58,7 +58,7 @@ def constant_type(op: Operation, value: ElementsAttr) -> Type:
 
 def _materialize(value: Attribute, type_: Type) -> Operation | None:
     fits = isinstance(value, ElementsAttr) and value.type is type_ and CONSTANT.results["output"].accepts(type_)
-    return Operation.create(CONSTANT, value=value, result_types=[type_]) if fits else None
+    return Operation(CONSTANT, (), (type_,), DictionaryAttr((("value", value),))) if fits else None
 
 
 stablehlo.materialize = _materialize

@@ -53,7 +53,7 @@ class _Inliner:
         self.allowance = options.max_growth
         self.default = Pipeline(*parse_passes(options.default_pipeline))
         self.special = {nest.anchor: nest for text in options.op_pipelines for nest in parse_passes(text)}
-        self.functions = [op for op in module.walk() if _is_function(op)]
+        self.functions = [op for op in module.walk() if op.regions and _is_function(op)]
         self.uses = self._count_uses([module])
         self.callees: dict[Operation, Callee] = {}
         graph = {f: [callee for _, callee in self._calls(f.walk())] for f in self.functions}
@@ -68,8 +68,8 @@ class _Inliner:
         )
 
     def _calls(self, ops: Iterable[Operation]) -> Iterator[tuple[Operation, Operation]]:
-        for op in ops:
-            reference = callee_reference(op) if has_symbol_refs(op) else None
+        for op in filter(has_symbol_refs, ops):
+            reference = callee_reference(op)
             if reference and (callee := self.symbols.resolve(op, reference)) and _is_function(callee):
                 yield op, callee
 
@@ -104,7 +104,8 @@ class _Inliner:
         for _ in range(self.options.max_iterations):
             # From the last call to the first, so that splitting a block moves few ops.
             pending, inlined = list(self._calls(function.walk())), 0
-            limit = _size(function) * self.options.inlining_threshold
+            threshold = self.options.inlining_threshold
+            limit = -1 if threshold < 0 else _size(function) * threshold
             while pending:
                 call, callee = pending.pop()
                 if (limit < 0 or 100 * (self._facts(callee).size + 1) <= limit) and self._may_inline(call, callee):

@@ -14,6 +14,8 @@ from pyopt.rewriting.greedy import rewrite_greedily
 
 @dataclass(frozen=True, kw_only=True)
 class _Optimization(Pass):
+    """Runs the rules of the sets that it names."""
+
     folds: ClassVar[bool] = True
     simplifies: ClassVar[bool] = True
 
@@ -32,6 +34,8 @@ class _Optimization(Pass):
 
 @dataclass(frozen=True, kw_only=True)
 class _Folding(_Optimization):
+    """One that computes constants."""
+
     assume_no_undeclared_side_effects: bool = option(
         False, help="Erase an unused loop or branch whose only possible effects are those of unknown ops and functions."
     )

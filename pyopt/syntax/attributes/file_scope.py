@@ -24,7 +24,7 @@ Opaque = TypeVar("Opaque", OpaqueType, OpaqueAttr)
 class _BriefSpeller(Speller):
     """Spells a long part by its identity, so that aliases built on aliases are not written out again and again."""
 
-    def __call__(self, value: Interned) -> str:
+    def text(self, value: Interned) -> str:
         return f"\0{id(value)}" if value.weight > 4000 else value.spell(self)
 
 

@@ -45,13 +45,14 @@ class OpFormat:
         constraints = [getattr(c, "each", c) for c in (*definition.operands.values(), *definition.results.values())]
         self.only_places_literals = not (
             self.infers_results
-            or any(element.kind == "custom" and not self._is_shared(element.name) for element in elements)
+            or any(element.kind == "custom" and not self._only_places(element.name) for element in elements)
             or any(isinstance(constraint, Derived) for constraint in constraints)
         )
         """Whether no function of the dialect's own sees what the text says."""
 
-    def _is_shared(self, directive: str) -> bool:
-        return self.format.directive(directive) is SHARED.get(directive)
+    def _only_places(self, name: str) -> bool:
+        directive = self.format.directive(name)
+        return directive.only_places or directive is SHARED.get(name)
 
     # Reading
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import Any
 
 from lark.parsers.lalr_analysis import IntParseTable, Reduce, Shift
 from lark.parsers.lalr_parser_state import ParseConf
 
+from pyopt.syntax.lalr.reducers import reducer
 from pyopt.syntax.lalr.table_cache import TableData
 
 Callbacks = Mapping[str, Callable[..., Any]]
@@ -63,31 +64,6 @@ class _States(dict[int, dict[str, tuple[Any, Any]]]):
         if number not in self.reductions:
             name, length, callback, is_inlined, children = self.data["rules"][number]
             rule = _Rule(name, length)
-            self.functions[rule] = _reducer(self.callbacks.get(callback), is_inlined, children)
+            self.functions[rule] = reducer(self.callbacks.get(callback), is_inlined, children)
             self.reductions[number] = Reduce, rule
         return self.reductions[number]
-
-
-def _reducer(
-    callback: Callable[..., Any] | None, is_inlined: bool, plan: list[int | None]
-) -> Callable[[list[Any]], Any]:
-    """The function from the values of a rule's symbols to the value of the rule."""
-    if is_inlined and len(plan) == 1 and plan[0] is not None and plan[0] >= 0:
-        return itemgetter(plan[0])
-
-    def reduce(values: list[Any]) -> Any:
-        children: list[Any] = []
-        for index in plan:
-            if index is None:
-                children.append(None)
-            elif index >= 0:
-                children.append(values[index])
-            elif children:
-                children += values[~index]
-            else:
-                children = values[~index]  # Growing a left-recursive list in place keeps it linear.
-        if is_inlined and len(children) == 1:
-            return children[0]
-        return callback(*children) if callback else children
-
-    return reduce

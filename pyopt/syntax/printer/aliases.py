@@ -126,7 +126,8 @@ class Aliases:
         properties, attributes = op.properties, op.attributes
         if properties.flags & MAY_HAVE_ALIAS and properties not in self._early:
             # MLIR does not look for aliases in the properties of an op that it does not know.
-            if op.definition.known or op.carried or self._names_alias(properties):
+            is_seen = not attributes and properties.model in self._depths  # It differs from that only in names.
+            if not is_seen and (op.definition.known or op.carried or self._names_alias(properties)):
                 self._visit(properties.updated(attributes) if attributes.keys().isdisjoint(properties) else properties)
             self._early.add(properties)
         if attributes.flags & MAY_HAVE_ALIAS and attributes not in self._early:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from pyopt.ir.attributes import UNIT, DictionaryAttr
 from pyopt.ir.elements import Resource
 from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned
 from pyopt.ir.locations import Location
@@ -92,7 +93,7 @@ class AttributePrinter(Speller):
         self._definitions = [(value, f"{name} = {self.in_full(value)}\n") for value, name in aliases.names.items()]
         return aliases
 
-    def __call__(self, value: Interned) -> str:
+    def text(self, value: Interned) -> str:
         text = self._texts.get(value)
         if text is None:
             text = self._texts[value] = self.alias(value) or self.in_full(value)
@@ -104,7 +105,7 @@ class AttributePrinter(Speller):
             from pyopt.syntax.printer.annotations import pretty_location
 
             return pretty_location(value, self)
-        return value.spell(self)
+        return self.entries(value.entries, UNIT) if type(value) is DictionaryAttr else value.spell(self)
 
     def argument_location(self, location: Location) -> str:
         """It is written out, but its parts may be aliases."""

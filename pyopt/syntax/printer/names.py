@@ -203,6 +203,10 @@ class Names:
 
     def _entry_argument(self, argument: Argument, is_carried: bool) -> None:
         name = argument.name
+        if self._generic and not (self._keep or self._located or is_carried or self._used):
+            self.values[argument] = f"%arg{self._argument}"  # No name is hinted, so none can clash with it.
+            self._argument += 1
+            return
         if not name or not (self._keep or (is_carried and not _is_default(name))):
             name = f"arg{self._argument}"
             self._argument += 1

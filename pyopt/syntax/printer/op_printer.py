@@ -118,7 +118,7 @@ class Printer:
 
     def argument(self, argument: Argument, attributes: DictionaryAttr | None = None) -> str:
         """`%arg0: i32 {attributes} loc(...)`."""
-        text = f"{self.value(argument)}: {self.spell(argument.type)}"
+        text = f"{self.value(argument)}: {self.spell.text(argument.type)}"
         text += f" {self.spell(attributes)}" if attributes else ""
         return f"{text} {self.spell.argument_location(argument.location)}" if self.options.debug_info else text
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 
 from pyopt.definitions.ops import OpDef
 from pyopt.dialects import stablehlo as hlo
 from pyopt.dialects.stablehlo.rules.common import filled, forward, holds_integers, same, splat, tensor_type, twin
 from pyopt.dialects.stablehlo.rules.tables import SIMPLIFICATIONS, Settings
+from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I1, FloatType, IntegerType, Type
 from pyopt.ir.values import Value
@@ -34,8 +36,12 @@ _MIRRORED = {"EQ": "EQ", "NE": "NE", "GE": "LE", "GT": "LT", "LE": "GE", "LT": "
 
 def _is_all(value: Value, integer: int | None, float_: float | None = None, any_zero: bool = False) -> bool:
     """Whether every element is `integer` or `float_`, whichever suits its type. A zero's sign counts."""
-    if (constant := splat(value)) is None:
-        return False
+    return (constant := splat(value)) is not None and _holds(constant, integer, float_, repr(float_), any_zero)
+
+
+@lru_cache(maxsize=256)
+def _holds(constant: DenseElementsAttr, integer: int | None, float_: float | None, _: str, any_zero: bool) -> bool:
+    """The float's text is in the cache's key, since its zeros are equal."""
     element = constant.type.element
     if type(element) is IntegerType:
         return integer is not None and (constant.numbers()[0] - integer) % (1 << element.width) == 0

@@ -58,6 +58,8 @@ def dense(value: Value) -> DenseElementsAttr | None:
 
 def splat(value: Value) -> DenseElementsAttr | None:
     """A constant whose one element is every element of `value`."""
+    if (op := value.defining_op) is None or not (op.definition.is_constant or op.definition in _BROADCASTS):
+        return None
     if broadcast := moved_by(value, *_BROADCASTS):
         value = broadcast.operands[0]
     constant = dense(value)

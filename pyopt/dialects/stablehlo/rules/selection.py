@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 
 from pyopt.definitions.ops import OpDef
 from pyopt.dialects import stablehlo as hlo
 from pyopt.dialects.stablehlo.rules import arithmetic, constants, dynamism, layout, regions, slices, values
-from pyopt.dialects.stablehlo.rules.tables import FINISHES, FOLDS, SIMPLIFICATIONS, Settings
+from pyopt.dialects.stablehlo.rules.tables import FINISHES, FOLDS, SIMPLIFICATIONS, Settings, with_settings
 from pyopt.rewriting.greedy import Patterns
 from pyopt.rewriting.rewriter import Pattern
 
@@ -25,7 +25,7 @@ def _folds(definition: OpDef, settings: Settings) -> list[Pattern]:
         return list(definition.rewrites)
     found = FOLDS.patterns(definition, settings)
     if _computes(definition) and definition not in constants.NEVER_COMPUTED:
-        found.append(partial(constants.compute_constants, settings=settings))
+        found.append(with_settings(constants.compute_constants, settings))
     return found
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, NamedTuple
 
 from pyopt.definitions.ops import Hook, OpDef
@@ -17,6 +16,10 @@ class Settings(NamedTuple):
     assume_pure: bool
     flattens: bool
     """Whether nested concatenations are being merged."""
+
+
+def with_settings(rule: Callable[..., Any], settings: Settings) -> Pattern:
+    return lambda op, rewriter: rule(op, rewriter, settings)  # Half the cost of a `partial` with a keyword.
 
 
 class Rules:
@@ -35,7 +38,7 @@ class Rules:
 
     def patterns(self, definition: OpDef, settings: Settings) -> list[Pattern]:
         rules = self._rules.get(definition, ())
-        return [partial(rule, settings=settings) if rule.__code__.co_argcount == 3 else rule for rule in rules]
+        return [with_settings(rule, settings) if rule.__code__.co_argcount == 3 else rule for rule in rules]
 
 
 FOLDS = Rules()

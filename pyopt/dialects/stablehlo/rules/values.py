@@ -7,6 +7,7 @@ from pyopt.dialects.stablehlo.rules.common import filled, forward, is_plain
 from pyopt.dialects.stablehlo.rules.tables import SIMPLIFICATIONS
 from pyopt.ir.attributes import DictionaryAttr, StringAttr
 from pyopt.ir.operations import Operation
+from pyopt.ir.types import TensorType
 from pyopt.ir.values import Value
 from pyopt.rewriting.effects import is_pure
 from pyopt.rewriting.rewriter import Rewriter
@@ -48,7 +49,8 @@ def state_typed_configuration(op: Operation, rewriter: Rewriter) -> bool | None:
 def replace_empty_tensors(op: Operation, rewriter: Rewriter) -> bool | None:
     """A tensor with no elements is a constant, whatever an op without effects makes it from or does with it."""
     for value in op.results + op.operands:
-        if getattr(value.type, "element_count", None) == 0 and _replace_empty(value, op, rewriter):
+        type_ = value.type
+        if type(type_) is TensorType and type_.element_count == 0 and _replace_empty(value, op, rewriter):
             return True
     return None
 
