@@ -141,6 +141,10 @@ def test_a_region_that_ends_in_a_value_is_left_alone():
     assert "arith" not in str(run(nest.format("    guess.yield\n")))
 
 
+def test_a_region_that_could_come_to_look_like_a_dictionary_is_left_alone():
+    assert "arith.addi" in str(run("  acme.kernel(%n: i32) {\n    %0 = arith.addi %n, %n : i32\n    size = 4\n  }"))
+
+
 def test_a_rule_that_cannot_fire_is_reported_once():
     idle = pyopt.Dialect("idle")
     idle.describe("op").fold(lambda op: None)

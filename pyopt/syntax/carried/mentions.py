@@ -96,6 +96,8 @@ class Doubts:
         self.surely_defines = False
         self.has_body = False
         """Whether it has a region, or braces that may be one."""
+        self.reads_as_entry = False
+        """Whether, as in `size = 4`, it would make its region look like a dictionary if it came first."""
         self._variants: dict[tuple[Hole, ...], CarriedText] = {}
 
     def variant(self, holes: tuple[Hole, ...]) -> CarriedText:

@@ -76,7 +76,7 @@ class CarriedReader:
         tracked = Tracked(self.text, ending.start, ending.name_end, self.end, self.parser.feed_token(END, True))
         template = make_template(definition, name, result_count, tracked, ending.others, self.may_have_region)
         template.ends_open = ending.is_open(self.end)
-        template.is_wary = is_wary or template.ends_open
+        template.is_wary |= is_wary or template.ends_open
         template.is_reusable = not (is_wary and ending.is_by_layout)
         return template
 

@@ -41,6 +41,8 @@ class CarriedScopes:
             self.frames[-1].symbol_candidates.append((op, doubts.surely_defines))
         if template.is_wary and not op.results and self._may_continue_previous(op):
             op.definition = op.definition.stand_in()
+        if doubts.reads_as_entry:
+            self.frames[-1].region.in_doubt = True
         if doubts.carried.others and _is_ordered(self.frames[-1]):
             self._refuse_own_results(op, doubts, names, len(template.result_groups))
         if template.may_bind:
@@ -63,7 +65,7 @@ class CarriedScopes:
         """Settle what the whole of a region tells about the carried ops in it."""
         if frame.ties and len(frame.region.blocks) > 1:
             ties.settle_as_bindings(frame)
-        frame.region.in_doubt = any(ties.reaches_forward(op, frame.region) for op, _ in frame.ties)
+        frame.region.in_doubt |= any(ties.reaches_forward(op, frame.region) for op, _ in frame.ties)
         if frame.symbol_candidates:
             settle_symbols([*self.frames, frame])
 

@@ -120,6 +120,8 @@ def make_template(
     template.carried = CarriedText(name, tuple([part for part in parts.holes if part != ""]), tuple(others))
     doubts = template.doubts = Doubts(template.carried, parts.mentions)
     doubts.has_body = bool(parts.regions) or may_have_region
+    doubts.reads_as_entry = not result_count and str(parts.holes[0]).lstrip().startswith(("=", ","))
+    template.is_wary = doubts.reads_as_entry
     if LEADING_SYMBOL in properties:
         template.may_define = True
         doubts.has_signature = str(parts.holes[3]).lstrip().startswith("(")
