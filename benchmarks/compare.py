@@ -23,6 +23,12 @@ UNREGISTERED = "--allow-unregistered-dialect"
 PYOPT, XDSL = find_tool("pyopt"), find_tool("xdsl-opt")
 MLIR, IREE = find_tool("mlir-opt-22", "mlir-opt"), find_tool("iree-opt")
 
+SIMPLIFY = ["--inline", "--stablehlo-target-independent-optimization", "--cse", "--symbol-dce"]
+PEER_FLAGS = {
+    "simplify": [
+        "--pass-pipeline=builtin.module(inline,func.func(iree-stablehlo-canonicalize,canonicalize,cse),symbol-dce)"
+    ]
+}
 ROWS = {  # name: generator, size, flags, the C++ tool
     "start": (workloads.tiny, 1, [], MLIR),
     "weights": (workloads.weights, 100, [], MLIR),
@@ -31,6 +37,9 @@ ROWS = {  # name: generator, size, flags, the C++ tool
     "generic": (workloads.executables, 1500, [GENERIC], MLIR if IREE else None),
     "scalar": (workloads.scalar, 70_000, [], MLIR),
     "optimize": (workloads.scalar, 70_000, ["--canonicalize", "--cse"], MLIR),
+    "simplify": (workloads.stablehlo, 700, SIMPLIFY, IREE),
+    "bytecode": (workloads.stablehlo, 700, [], IREE),
+    "cold": (workloads.stablehlo, 700, [], IREE),
     "no-repeats": (workloads.no_repeats, 20_000, [], MLIR),
 }
 XDSL_FLAGS = {GENERIC: ["--print-op-generic"], "--canonicalize": ["-p", "canonicalize,cse"]}
@@ -45,7 +54,7 @@ def agree(name, peer, ours, theirs):
         measure([peer, UNREGISTERED, path], reprint) for path, reprint in zip((ours, theirs), reprints, strict=True)
     ):
         return False
-    if name == "optimize":  # Equally good results can differ in which of two equal rewrites came first.
+    if name in ("optimize", "simplify"):  # Equally good results can differ in which of two equal rewrites came first.
         our_lines, their_lines = (path.read_bytes().count(b"\n") for path in reprints)
         return our_lines <= 1.02 * their_lines
     return filecmp.cmp(*reprints, shallow=False)
@@ -55,17 +64,21 @@ def compare(name, scratch):
     generator, size, flags, peer = ROWS[name]
     source, ours, theirs = (scratch / f"{stem}.mlir" for stem in ("in", "ours", "theirs"))
     write_workload(source, generator, size)
-    if name == "generic":
-        measure([IREE, source, GENERIC], ours)
+    if conversion := {"generic": GENERIC, "bytecode": "--emit-bytecode"}.get(name):
+        measure([IREE, source, conversion], ours)
         ours.replace(source)
-    commands = [([PYOPT, source, *flags], ours), ([peer, UNREGISTERED, source, *flags], theirs)]
+    environment = os.environ | {"PYOPT_CACHE_DIR": os.devnull} if name == "cold" else None
+    commands = [
+        ([PYOPT, source, *flags], ours, environment),
+        ([peer, UNREGISTERED, source, *PEER_FLAGS.get(name, flags)], theirs),
+    ]
     rounds = [[measure(*command) for command in commands] for _ in range(ROUNDS + 1)][1:]
     if not all(map(all, rounds)) or not agree(name, peer, ours, theirs):
         sys.exit(f"'{name}': a tool failed, or the outputs differ")
     ratio = statistics.median(mine.seconds / other.seconds for mine, other in rounds)
     mine, other = min(run for run, _ in rounds), min(run for _, run in rounds)
     xdsl_flags = [word for flag in flags for word in XDSL_FLAGS.get(flag, [])]
-    xdsl = XDSL and name != "dedup" and measure([XDSL, UNREGISTERED, source, *xdsl_flags], theirs)
+    xdsl = XDSL and peer == MLIR and measure([XDSL, UNREGISTERED, source, *xdsl_flags], theirs)
     print(
         f"| `{name}` | {Path(peer).name} | {mine.seconds:.2f} | {other.seconds:.2f} | {ratio:.1f} "
         f"| {mine.mebibytes:.0f} | {mine.mebibytes / other.mebibytes:.2f} "
@@ -82,10 +95,6 @@ def main():
         for name in sys.argv[1:] or ROWS:
             if ROWS[name][-1]:
                 compare(name, scratch)
-        write_workload(scratch / "in.mlir", workloads.tiny, 1)
-        no_cache = os.environ | {"PYOPT_CACHE_DIR": str(scratch / "cache")}
-        first = measure([PYOPT, scratch / "in.mlir"], scratch / "ours.mlir", no_cache)
-        print(f"\n`start` with an empty grammar cache, as on the first run after installing: {first.seconds:.2f} s")
 
 
 if __name__ == "__main__":
