@@ -46,7 +46,7 @@ _IF_ARGUMENTS, _TPU_INLINING = "--tfrt-remove-tf-if-const-args", "--tf-executor-
 ROWS = {
     "ops": (workloads.scalar, 1_000_000, [], "{} ops, read, verified and printed"),
     "one-line": (workloads.one_line, 50_000, [], "{} ops on one line"),
-    "no-repeats": (workloads.no_repeats, 20_000, [], "{} ops, no two alike"),
+    "no-repeats": (workloads.no_repeats, 50_000, [], "{} ops, no two alike"),
     "many-regions": (workloads.many_regions, 10_000, [], "A carried op with {} regions"),
     "print-each-op": (workloads.fold_chain, 40_000, _EACH_OP, "`str(op)` for each of {} ops"),
     "bytecode-write": (workloads.scalar, 100_000, _WRITE, "{} ops, written as bytecode"),
@@ -68,7 +68,7 @@ ROWS = {
     "sccp": (workloads.wide_loop, 20_000, ["--sccp"], "A loop with {} `iter_args`, `--sccp`"),
     "sccp-calls": (call_chain, 5_000, ["--sccp"], "A constant that goes through {} calls, `--sccp`"),
     "loops": (workloads.many_loops, 5_000, [_HOIST, "--convert-scf-to-cf", "--sccp"], "{} loops, hoisted and lowered"),
-    "casts": (cast_pairs, 40_000, ["--reconcile-unrealized-casts"], "A chain of {} unrealized casts, reconciled"),
+    "casts": (cast_pairs, 150_000, ["--reconcile-unrealized-casts"], "A chain of {} unrealized casts, reconciled"),
     "unroll": (workloads.loop, 20_000, ["--tfr-canonicalize"], "A loop of {} trips, unrolled"),
     "if-const-args": (workloads.conditionals, 10_000, [_IF_ARGUMENTS], "{} `tf.If` ops with a constant argument"),
     "tpu-inlining": (workloads.outlined, 10_000, [_TPU_INLINING], "{} outlined TPU calls"),

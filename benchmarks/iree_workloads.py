@@ -77,12 +77,12 @@ def linked_executable(count):
 _OUTLINE, _DEDUPLICATE = "--iree-flow-outline-dispatch-regions", "--iree-flow-deduplicate-executables"
 _PRUNE = "--iree-hal-prune-executables"
 ROWS = {
-    "outline": (dispatches, 2_000, [_OUTLINE], "{} dispatches, outlined"),
+    "outline": (dispatches, 3_000, [_OUTLINE], "{} dispatches, outlined"),
     "dedup": (distinct_executables, 3_000, [_DEDUPLICATE], "{} executables that begin alike and all differ"),
     "dedup-equal": (executables, 4_000, [_DEDUPLICATE], "{} executables of 40 kinds, deduplicated"),
     "dedup-exports": (many_exports, 5_000, [_DEDUPLICATE], "Two equal executables with {} exports each"),
-    "prune": (hal_executables, 4_000, [_PRUNE], "{} HAL executables, pruned"),
+    "prune": (hal_executables, 12_000, [_PRUNE], "{} HAL executables, pruned"),
     "prune-exports": (linked_executable, 10_000, [_PRUNE], "One HAL executable with {} exports, pruned"),
-    "flow-reshapes": (reshapes, 20_000, ["--canonicalize"], "A chain of {} `flow` reshapes and sizes, canonicalized"),
-    "flow-wide": (wide_dispatch, 4_000, ["--canonicalize"], "One dispatch of {} arguments and results, canonicalized"),
+    "flow-reshapes": (reshapes, 80_000, ["--canonicalize"], "A chain of {} `flow` reshapes and sizes, canonicalized"),
+    "flow-wide": (wide_dispatch, 15_000, ["--canonicalize"], "One dispatch of {} arguments and results, canonicalized"),
 }

@@ -147,15 +147,15 @@ def reads(count):
 
 _FOLD = ["--canonicalize"]
 ROWS = {
-    "tensor-casts": (casts, 30_000, _FOLD, "A chain of {} casts and reshapes, `--canonicalize`"),
+    "tensor-casts": (casts, 80_000, _FOLD, "A chain of {} casts and reshapes, `--canonicalize`"),
     "tensor-inserts": (inserts, 15_000, _FOLD, "A cast that moves through {} inserts"),
     "tensor-slices": (slices, 12_000, _FOLD, "A chain of {} ops that extract and insert slices"),
-    "tensor-dims": (sized_chain, 20_000, _FOLD, "A chain of {} inserts and questions for their size"),
-    "tensor-elements": (elements, 10_000, _FOLD, "{} extracts from one `tensor.from_elements`"),
-    "linalg-casts": (generics, 3_000, _FOLD, "A cast that moves through {} `linalg.generic` ops"),
-    "linalg-dims": (generics_in_place, 3_000, _FOLD, "{} `linalg.generic` ops, each the next one's destination"),
+    "tensor-dims": (sized_chain, 80_000, _FOLD, "A chain of {} inserts and questions for their size"),
+    "tensor-elements": (elements, 20_000, _FOLD, "{} extracts from one `tensor.from_elements`"),
+    "linalg-casts": (generics, 5_000, _FOLD, "A cast that moves through {} `linalg.generic` ops"),
+    "linalg-dims": (generics_in_place, 8_000, _FOLD, "{} `linalg.generic` ops, each the next one's destination"),
     "memref-views": (views, 20_000, _FOLD, "A chain of {} subviews, sizes and loads"),
-    "memref-stores": (stores, 40_000, _FOLD, "{} stores and dead loads of one buffer"),
+    "memref-stores": (stores, 120_000, _FOLD, "{} stores and dead loads of one buffer"),
     "affine-applies": (applies, 10_000, _FOLD, "A chain of {} `affine.apply` ops"),
     "affine-sums": (summed_applies, 2_000, _FOLD, "{} ops, with applies that each add another value"),
     "affine-divisions": (divided_applies, 300, _FOLD, "{} applies that each use the one before twice"),
@@ -165,5 +165,5 @@ ROWS = {
         _FOLD,
         "{} ops in an `affine.for`, with symbols that build on one another",
     ),
-    "cse-reads": (reads, 60_000, ["--cse"], "{} ops, half of them equal loads, `--cse`"),
+    "cse-reads": (reads, 120_000, ["--cse"], "{} ops, half of them equal loads, `--cse`"),
 }
