@@ -80,7 +80,7 @@ ROWS = {
     "run-layers": (stablehlo, 3_000, _RUN, "{} layers of StableHLO, run"),
     "run-memory": (large_tensors, 1_000, _RUN, "A chain of {} ops on tensors of 1 MiB, run"),
     "run-calls": (calls, 40_000, _RUN, "{} calls, run"),
-    "run-wide": (wide_tuple, 10_000, _RUN, "A function with {} results, run"),
+    "run-wide": (wide_tuple, 4_000, _RUN, "A function with {} results, run"),
     "run-loop": (counted_loop, 200_000, _RUN, "A loop of {} trips over a buffer, run"),
     "run-scan": (scan, 30_000, _RUN, "A JAX `scan` over {} rows, run"),
     "run-inserts": (filled_tensor, 200_000, _RUN, "A loop that inserts the {} elements of a tensor, run"),

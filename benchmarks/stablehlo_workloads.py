@@ -166,7 +166,7 @@ ROWS = {
     "simplify-layouts": (layout_chain, 80_000, _SIMPLIFY, "{} transposes and reshapes that undo one another"),
     "simplify-folds": (constant_chain, 15_000, _SIMPLIFY, "A chain of {} folds of tensors"),
     "simplify-while": (wide_while, 20_000, _SIMPLIFY, "A `stablehlo.while` over {} values, simplified"),
-    "simplify-tuple": (wide_tuple, 20_000, _SIMPLIFY, "A tuple of {} elements, each of which is taken"),
+    "simplify-tuple": (wide_tuple, 4_000, _SIMPLIFY, "A tuple of {} elements, each of which is taken"),
     "simplify-appends": (appends, 20_000, _SIMPLIFY, "{} concatenations that each add one piece"),
     "simplify-slices": (unstacked, 5_000, _SIMPLIFY, "{} slices of one concatenation"),
     "composites": (composites, 5_000, ["--stablehlo-legalize-composite-to-call"], "{} composites, made calls"),
