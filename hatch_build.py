@@ -5,6 +5,7 @@ does the same more slowly. A compiled module must not subclass a builtin contain
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -53,7 +54,10 @@ class CompileHook(BuildHookInterface):
         command = [sys.executable, "-m", "mypyc", *MYPY_FLAGS, *files]
         # The time goes to Python's own functions, so a higher level would only make installing slower.
         levels = {"MYPYC_OPT_LEVEL": "1", "MYPYC_DEBUG_LEVEL": "0"}
-        if subprocess.run(command, cwd=self.scratch, env=os.environ | levels).returncode:
+        done = subprocess.run(command, cwd=self.scratch, env=os.environ | levels, capture_output=True, text=True)
+        # mypyc warns where its code will not do what Python's does, as when it makes a list of an endless generator.
+        if done.returncode or re.search(r"\.py:\d+: warning:", done.stdout + done.stderr):
+            self.app.display_warning(done.stdout + done.stderr)
             self.app.display_warning("pyopt: could not compile, so the wheel is plain Python")
             return
         pattern = "*" + sysconfig.get_config_var("EXT_SUFFIX")

@@ -190,8 +190,10 @@ class SymbolTable:
             return wanted
         if self._doubtful is None:
             self._doubtful = {ref.root for op in walk_scope(self.op) for ref in doubtful_refs(op)}
-        names = (f"{wanted}_{suffix}" for suffix in self._suffixes)
-        return next(name for name in names if name not in self.symbols and name not in self._doubtful)
+        while True:
+            name = f"{wanted}_{next(self._suffixes)}"
+            if name not in self.symbols and name not in self._doubtful:
+                return name
 
     def insert(self, op: Operation, before: Operation | None = None) -> str:
         """Add a symbol, by default at the end, renaming it if its name is taken. Returns the name."""

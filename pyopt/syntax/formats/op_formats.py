@@ -93,7 +93,7 @@ class OpFormat:
         """Those of the operands and of the results: as stated, or else as their constraints settle them."""
         definition = self.definition
         stated: dict[str, Sequence[Type]] = {}
-        all_operands, all_results = (found.get((kind, EVERY)) for kind in ("operand types", "result types"))
+        all_operands, all_results = found.get(("operand types", EVERY)), found.get(("result types", EVERY))
         if all_operands is not None:
             stated |= definition.group_operands(as_list(all_operands), properties)
         if all_results is not None:
