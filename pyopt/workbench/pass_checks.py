@@ -112,7 +112,9 @@ class PassChecker(Observer):
             olds, opened = _functions(old, op), cache(partial(_run_on_public_copy, pass_, old))
             for path, new in _functions(op, op).items():
                 is_new = path not in self.checked and path not in self.unchecked
-                if path in olds and (is_new or (changes and changes.reach(olds[path]))):
+                if path not in olds:
+                    self._outcomes.pop(path, None)  # An erased function may have had this name.
+                elif is_new or (changes and changes.reach(olds[path])):
                     self._check(pass_, path, olds[path], new, None if is_function(op) else opened)
 
     def failed(self, pass_: Pass, op: Operation) -> None:
@@ -130,6 +132,7 @@ class PassChecker(Observer):
                 warning = f"{spell_path(path)} is not checked across '{pass_.name}': {missed.reason}"
                 self.warn(Diagnostic("warning", warning, missed.op or old))
             self.unchecked.add(path)
+            self._outcomes.pop(path, None)
             return
         if found:
             raise self._error(pass_, old, *found)

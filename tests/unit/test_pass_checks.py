@@ -110,6 +110,27 @@ def test_a_private_function_may_be_fitted_to_its_callers():
     assert checker.checked == {("f",)} and "fitted it to its callers" in warnings[0].message
 
 
+@pytest.mark.parametrize("between", ["", "func.func @f() -> i16 { %c = arith.constant 1 : i16 return %c : i16 }"])
+def test_a_function_is_not_compared_with_an_earlier_one_of_its_name(between):
+    def giving(number):
+        return f"func.func @f() -> i8 {{ %c = arith.constant {number} : i8 return %c : i8 }}"
+
+    class Become(pyopt.Pass):
+        name = "become"
+        text: str = pyopt.option("", help="The new module.")
+
+        def run(self, root):
+            for op in root.body:
+                op.erase()
+            for op in parse(self.text).body:
+                root.body.append(op)
+
+    texts = [giving(1), between, giving(2), giving(2).replace("return", "%d = arith.constant 0 : i8 return")]
+    checker = PassChecker(lambda warning: None)
+    Pipeline(*[Become(text=text) for text in texts]).run(parse(giving(1)), observers=[checker])
+    assert checker.summary().startswith("0 of 1" if between else "1 of 1")
+
+
 def test_the_commands_in_the_notes_repeat_both_runs(tmp_path):
     (tmp_path / "a $b.mlir").write_text((EXAMPLES / "running.mlir").read_text())
     pipeline = "--pass-pipeline=builtin.module(cse,func.func(div-to-shift))"
