@@ -27,7 +27,8 @@ def setting(op: Operation, name: str) -> int:
     """A number in the configuration of a custom call."""
     for config in (op.attr("mhlo.backend_config"), op.attr("backend_config")):
         if isinstance(config, DictionaryAttr) and (found := config.get(name)) is not None:
-            return int(getattr(found, "value", found))
+            number: Any = getattr(found, "value", found)
+            return int(number)
     raise Unsupported(f"its configuration lacks '{name}'")
 
 
@@ -193,8 +194,8 @@ _EVERYWHERE: dict[str, Callable[..., Any]] = {
     "orgqr": _product_of_reflectors,
     "syevd": _eigh,
 }
-_ON_GPUS = _EVERYWHERE | {"gesvdj": _jacobi_svd}
-_ON_CPUS = _EVERYWHERE | {
+_ON_GPUS: dict[str, Callable[..., Any]] = _EVERYWHERE | {"gesvdj": _jacobi_svd}
+_ON_CPUS: dict[str, Callable[..., Any]] = _EVERYWHERE | {
     "ungqr": _product_of_reflectors,
     "heevd": _eigh,
     "trsm": _solve_triangle,
