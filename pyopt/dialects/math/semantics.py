@@ -53,7 +53,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{f"a{name}": getattr(np, f"arc{name}") for name in ("cos", "cosh", "sin", "sinh", "tan", "tanh", "tan2")},
     "erf": _from_libm(libm.erf),
     "erfc": _from_libm(libm.erfc),
-    "powf": np.power,
+    "powf": np.float_power,  # `power` takes a square root for a splat of 0.5, which differs at -0.0 and -inf.
     "round": _round_away,
     "roundeven": np.rint,
     "rsqrt": lambda x: 1 / np.sqrt(x),

@@ -102,7 +102,7 @@ def power(lhs: Array, rhs: Array) -> Any:
     if lhs.dtype.kind == "c":
         return np.where(rhs == 0, 1, precisely(np.power)(lhs, rhs))
     if lhs.dtype.kind == "f":
-        return precisely(np.power)(lhs, rhs)
+        return precisely(np.float_power)(lhs, rhs)  # `np.power` takes a square root for a splat of 0.5.
     inverse = np.where(abs(lhs) == 1, lhs ** (rhs & 1), 0)
     return left_open(np.where(rhs < 0, inverse, lhs ** np.maximum(rhs, 0)), (lhs == 0) & (rhs < 0), 0)
 
