@@ -170,9 +170,13 @@ def test_the_types_that_a_carried_op_states(op, expected):
     assert [str(likely_type(value)) for value in (*carried.results, *carried.bindings)] == expected
 
 
-@pytest.mark.parametrize("body", ["", "^bb0(%a: f32, %b: f32, %c: f32): linalg.yield"])
+ENTRY = "^bb0(%a: f32, %b: f32, %c: f32):"
+SQUARE = "%p = arith.mulf %a, %a : f32  %s = arith.addf %c, %p : f32  linalg.yield %s : f32"
+
+
+@pytest.mark.parametrize("body", ["", f"{ENTRY} linalg.yield", f"{ENTRY} {SQUARE}"])
 def test_a_product_with_a_cut_body_is_refused(body):
     t, sizes = "tensor<2x2xf32>", "operandSegmentSizes = array<i32: 2, 1>"
     op = f'"linalg.matmul"(%x, %x, %x) <{{{sizes}}}> ({{{body}}}) : ({t}, {t}, {t}) -> {t}'
-    with pytest.raises(pyopt.VerifyError, match=r"1 region with 1 block|number of yield"):
+    with pytest.raises(pyopt.VerifyError, match=r"1 region with 1 block|number of yield|add/mul op"):
         pyopt.parse(f"%x = tensor.empty() : {t}\n{op}")

@@ -63,22 +63,26 @@ def _check_projections(op: Operation, maps: Sequence[AffineMapAttr]) -> None:
 
 
 def check_products(op: Operation) -> None:
-    """The body adds a product to the output. Casts may come between."""
+    """The body adds the product of the inputs to the output. Casts may come between."""
     last = op.body.last if op.regions[0].blocks else None
-    if last is None or not last.operands:  # The rule for all bodies says what is wrong.
+    if last is None or not last.operands or len(op.body.arguments) != 3:  # The rule for all bodies says what is wrong.
         return
-    total = _producer(last.operands[0])
-    terms = [_producer(value) for value in total.operands] if total else []
-    if total is None or not any(term and (total.name, term.name) in _SUMS_OF_PRODUCTS for term in terms):
+    *inputs, output = op.body.arguments
+    total = _source(last.operands[0]).defining_op
+    terms = list(map(_source, total.operands)) if total else []
+    products = [term.defining_op for term in terms if term is not output] if output in terms else []
+    if not any(
+        total and each and (total.name, each.name) in _SUMS_OF_PRODUCTS and {*map(_source, each.operands)} == {*inputs}
+        for each in products
+    ):
         raise VerifyError("expected add/mul op in the body", op)
 
 
-def _producer(value: Value) -> Operation | None:
-    op = value.defining_op
+def _source(value: Value) -> Value:
     for _ in range(_MAX_CASTS):
-        if op is not None and len(op.operands) == 1:
-            op = op.operands[0].defining_op
-    return op
+        if (op := value.defining_op) is not None and len(op.operands) == 1:
+            value = op.operands[0]
+    return value
 
 
 def check_contract(op: Operation) -> None:
