@@ -157,7 +157,7 @@ ROWS = {
     "memref-views": (views, 20_000, _FOLD, "A chain of {} subviews, sizes and loads"),
     "memref-stores": (stores, 120_000, _FOLD, "{} stores and dead loads of one buffer"),
     "affine-applies": (applies, 10_000, _FOLD, "A chain of {} `affine.apply` ops"),
-    "affine-sums": (summed_applies, 2_000, _FOLD, "{} ops, with applies that each add another value"),
+    "affine-sums": (summed_applies, 4_000, _FOLD, "{} ops, with applies that each add another value"),
     "affine-divisions": (divided_applies, 300, _FOLD, "{} applies that each use the one before twice"),
     "affine-symbols": (
         symbol_chain,
