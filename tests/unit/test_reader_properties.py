@@ -57,7 +57,7 @@ def test_whitespace_changes_nothing_in_generic_and_defined_ops():
     rng, tried = random.Random(0), 0
     for text in valid_chunks():
         module = parse(text)
-        if not any(op.carried for op in module.walk()):
+        if not any(op.carried or op.name.startswith("sdy.") for op in module.walk()):  # A sharding is kept as text.
             tried += 1
             assert to_text(parse(reflow(text, rng))) == to_text(module), text
     assert tried > 50

@@ -4,8 +4,14 @@ import os
 import subprocess
 import sys
 
-COMMAND = [sys.executable, "-c", "import pyopt; print(pyopt.parse('module @m {}'), end='')"]
-EXPECTED = "module @m {\n}\n"
+# A wheel holds the tables of every bundled op, so this takes one of its own.
+PROGRAM = """import pyopt
+acme = pyopt.Dialect("acme")
+acme.define("halt", "Stops.", syntax="`right` `now` attr-dict")
+pyopt.register_dialect(acme)
+print(pyopt.parse("acme.halt  right  now"), end="")"""
+COMMAND = [sys.executable, "-c", PROGRAM]
+EXPECTED = "module {\n  acme.halt right now\n}\n"
 
 
 def start(cache):
