@@ -16,8 +16,9 @@ from pyopt.ir.opaque import OpaqueType
 from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
+from pyopt.syntax.attributes.file_scope import current_file
 from pyopt.syntax.op_templates import OpTemplate, RegionTemplate, Slot
-from pyopt.syntax.reader.op_grammars import generic_definition, generic_template
+from pyopt.syntax.reader.op_grammars import fitting_template, generic_definition
 
 if TYPE_CHECKING:
     from pyopt.syntax.printer.op_printer import Printer
@@ -183,7 +184,9 @@ def parse_island(controls: list[Slot] | None, rest: list[Any]) -> OpTemplate:
     controls, (first, second) = controls or [], rest
     types = [CONTROL] * len(controls)
     if isinstance(first, str):
-        inner = generic_template(generic_definition(first), second)
+        definition, scope = generic_definition(first), current_file.get()
+        is_carried = definition.dialect is not None and definition.dialect.name in scope.carried_dialects
+        inner = fitting_template(definition.stand_in() if is_carried else definition, second, scope)
         return OpTemplate(
             ISLAND, controls, types, [*inner.result_types, CONTROL], regions=[RegionTemplate(wraps=inner)]
         )

@@ -9,11 +9,12 @@ from typing import Any
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.registry import find_dialect, lookup
 from pyopt.ir.attributes import Attribute, DictionaryAttr
-from pyopt.ir.diagnostics import Malformed, did_you_mean
+from pyopt.ir.diagnostics import Diagnostic, Malformed, did_you_mean
 from pyopt.ir.interned import HAS_OPAQUE
 from pyopt.ir.opaque import OpaqueAttr
 from pyopt.ir.strings import unquote
 from pyopt.ir.types import Type
+from pyopt.syntax.attributes.file_scope import FileScope
 from pyopt.syntax.formats.op_formats import op_format
 from pyopt.syntax.formats.op_tables import CALLBACKS, START, table_for
 from pyopt.syntax.formats.reading import table_of
@@ -71,6 +72,17 @@ def generic_definition(quoted_name: str) -> OpDef:
             f"that does not allow unknown operations{suggestion(definition)}"
         )
     return definition
+
+
+def fitting_template(definition: OpDef, children: list[Any], scope: FileScope, offset: int = -1) -> OpTemplate:
+    """As `generic_template`, but an op that may be of another release gets a definition that promises nothing."""
+    template = generic_template(definition, children)
+    may_differ = definition.defined and definition.dialect is not None and not definition.dialect.complete
+    if may_differ and (name := unknown_property(template)):
+        cause = Diagnostic("error", f"cannot read its property '{name}'", source=scope.source, offset=offset)
+        scope.warn_once(definition.name, "is left as it is", cause)
+        return generic_template(definition.stand_in(), children)
+    return template
 
 
 def generic_template(definition: OpDef, children: list[Any]) -> OpTemplate:

@@ -299,13 +299,7 @@ class StatementParser:
     def _generic(self, definition: OpDef, memo: Memo, start: int) -> OpTemplate:
         self.current.opening = Opening(memo, is_carried=False)
         children = self.scanner.parse(op_grammars.statement_table(), "generic")
-        template = op_grammars.generic_template(definition, children)
-        may_differ = definition.defined and definition.dialect is not None and not definition.dialect.complete
-        if may_differ and (name := op_grammars.unknown_property(template)):
-            cause = Diagnostic("error", f"cannot read its property '{name}'", source=self.scanner.source, offset=start)
-            self.scanner.scope.warn_once(definition.name, "is left as it is", cause)
-            return op_grammars.generic_template(definition.stand_in(), children)
-        return template
+        return op_grammars.fitting_template(definition, children, self.scanner.scope, start)
 
     def _custom(self, definition: OpDef) -> OpTemplate:
         scanner, name_offset = self.scanner, self.current.name_offset
