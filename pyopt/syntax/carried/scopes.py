@@ -131,6 +131,8 @@ class CarriedScopes:
         if name in self.scopes.visible:
             return in_doubt
         if not op.regions:
+            if _has_region_as_text(doubts) and not any(name in _homes(frame) for frame in self.frames):
+                return Hole.BINDING
             is_declared = LEADING_SYMBOL in op.properties and mention.is_typed
             is_declared = is_declared and (doubts.surely_defines or is_table(self.frames))
             return (
@@ -158,6 +160,11 @@ class CarriedScopes:
                 derived.name = name
                 op.bindings += (derived,)
                 self.scopes.resolve(name, derived, op.offset)
+
+
+def _has_region_as_text(doubts: Doubts) -> bool:
+    """A region is kept as text if its first op has no prefix, as it may once the ops before that are erased."""
+    return doubts.has_body and any(isinstance(part, str) and "{\n" in part for part in doubts.carried.parts)
 
 
 def _is_ordered(frame: Frame) -> bool:

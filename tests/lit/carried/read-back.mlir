@@ -181,3 +181,15 @@ func.func @touching(%0: index) {
 
 // CHECK: acme.use %arg0{{$}}
 // CHECK-NEXT: return
+// CHECK-LABEL: {{^// -+$}}
+
+// -----
+
+// A region that starts with an op without a prefix may have arguments too.
+
+acme.kernel(%n: i32) {
+  launch %n
+}
+
+// CHECK: acme.kernel(%n: i32) {
+// CHECK-NEXT: launch %n
