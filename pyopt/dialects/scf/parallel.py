@@ -69,6 +69,8 @@ def print_parallel(op: Operation, p: Printer) -> None:
 
 @PARALLEL.verify
 def verify_parallel(op: Operation) -> None:
+    if not op.regions[0].blocks:
+        return  # The verifier reports that next.
     lower, upper, steps, initial = map(op.operand_group, PARALLEL.operands)
     counters, last = op.body.arguments, op.body.last
     if not steps:
@@ -227,6 +229,8 @@ def print_forall(op: Operation, p: Printer) -> None:
 
 @FORALL.verify
 def verify_forall(op: Operation) -> None:
+    if not op.regions[0].blocks:
+        return  # The verifier reports that next.
     rank, outputs = len(array_values(op.properties[_STATIC[1]])), op.operand_group("outputs")
     for name, static in zip(RANGE, _STATIC, strict=True):
         values = array_values(op.properties[static])
@@ -263,5 +267,5 @@ IN_PARALLEL = scf.define(
 
 @IN_PARALLEL.verify
 def verify_in_parallel(op: Operation) -> None:
-    if any(inner.definition.defined and inner.definition.effects is not None for inner in op.body):
+    if any(inner.definition.defined and inner.definition.effects is not None for inner in op.regions[0].ops()):
         raise op.error("expected only ops that combine in parallel, such as tensor.parallel_insert_slice")

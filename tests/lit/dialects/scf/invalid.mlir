@@ -46,3 +46,21 @@ func.func @f() {
   // expected-error @+1 {{expects parent op to be one of}}
   scf.yield
 }
+
+// -----
+
+func.func @parallel_without_a_block(%n: index) {
+  // expected-error @+1 {{region with 1 blocks}}
+  "scf.parallel"(%n, %n, %n) <{operandSegmentSizes = array<i32: 1, 1, 1, 0>}> ({}) : (index, index, index) -> ()
+  return
+}
+
+// -----
+
+func.func @in_parallel_without_a_block() {
+  scf.forall (%i) in (4) {
+    // expected-error @+1 {{region with 1 blocks}}
+    "scf.forall.in_parallel"() ({}) : () -> ()
+  }
+  return
+}
