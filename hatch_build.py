@@ -27,6 +27,9 @@ COMPILED = {
     "syntax/printer": "aliases attribute_printer names op_printer",
     "bytecode": "container cursor emitter entries op_reader op_writer use_orders",
     "rewriting": "builder effects equivalence greedy inliner references replacer rewriter subexpressions",
+    "running": "folding",
+    "dialects/arith": "constants",
+    "dialects/arith/rules": "bits comparisons sums",
     "passes/iree": "objects",
 }
 MYPY_FLAGS = ["--config-file=", "--ignore-missing-imports", "--no-site-packages", "--follow-imports=silent"]

@@ -45,7 +45,9 @@ def apply_order(order: UseOrder) -> None:
     if sorted(places) != list(range(len(users))):
         raise Unreadable("the order of a value's uses does not fit them", order.offset)
     placed = dict(zip(places, users, strict=True))
-    order.value.uses = {placed[place]: uses[placed[place]] for place in reversed(range(len(users)))}
+    ordered = {placed[place]: uses[placed[place]] for place in reversed(range(len(users)))}
+    uses.clear()
+    uses.update(ordered)
 
 
 def order_of(value: Value, positions: Mapping[Operation, int]) -> list[int] | None:

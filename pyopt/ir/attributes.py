@@ -23,7 +23,7 @@ class UnitAttr(Attribute):
 def wrap_integer(value: int, type_: Type) -> int:
     """`value` modulo 2**width: signed, unless `type_` is an unsigned type."""
     width: int = type_.width  # type: ignore[attr-defined]
-    if isinstance(type_, IntegerType) and type_.signedness == "u":
+    if type(type_) is IntegerType and type_.signedness == "u":
         return value & ((1 << width) - 1)
     if value.bit_length() < width:
         return int(value)
@@ -136,7 +136,7 @@ class SymbolRefAttr(Attribute):
         return cls(root, tuple(nested))
 
     def spell(self, p: Speller) -> str:
-        return "::".join(["@" + bare_or_quoted(name) for name in self.path])
+        return "@" + "::@".join(map(bare_or_quoted, (self.root, *self.nested)))
 
 
 class StridedLayoutAttr(Attribute):

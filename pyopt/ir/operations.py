@@ -61,8 +61,7 @@ class Operation:
         self.name = definition.name
         self.operands = operands
         for operand in operands:
-            uses = operand.uses
-            uses[self] = uses[self] + 1 if self in uses else 1
+            operand.add_use(self)
         self.results: tuple[OpResult, ...]
         if len(result_types) == 1:
             self.results = (OpResult(result_types[0], self, 0),)
@@ -149,7 +148,7 @@ class Operation:
 
     @property
     def is_used(self) -> bool:
-        return any(result.uses for result in self.results)
+        return any(result.is_used for result in self.results)
 
     @property
     def location(self) -> Location:
@@ -224,7 +223,7 @@ class Operation:
         for operand in self.operands:
             operand.uses.pop(self, None)
         for operand in new:
-            operand.uses[self] = operand.uses.get(self, 0) + 1
+            operand.add_use(self)
         self.operands = new
 
     def set_operand(self, index: int, value: Value) -> None:

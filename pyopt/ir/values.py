@@ -17,14 +17,34 @@ if TYPE_CHECKING:
 
 
 class Value:
-    __slots__ = ("name", "type", "uses")
+    __slots__ = ("_only_user", "_uses", "name", "type")
 
     def __init__(self, type_: Type, name: str | None = None) -> None:
         self.type = type_
         self.name = name
         """The name in the input, without `%`. Later results of a group `%x:3` are `x#1` and `x#2`."""
-        self.uses: dict[Operation, int] = {}
+        self._uses: dict[Operation, int] | None = None
+        self._only_user: Operation | None = None
+        """Stands for `_uses` until that is asked for. Most values have one use, and a `dict` is twice their size."""
+
+    @property
+    def uses(self) -> dict[Operation, int]:
         """Each user, oldest first, and how many of its operands are this value. Read-only."""
+        if self._uses is None:
+            self._uses = {} if self._only_user is None else {self._only_user: 1}
+            self._only_user = None
+        return self._uses
+
+    @property
+    def is_used(self) -> bool:
+        return self._only_user is not None or bool(self._uses)
+
+    def add_use(self, user: Operation) -> None:
+        if self._uses is None and self._only_user is None:
+            self._only_user = user
+        else:
+            uses = self.uses
+            uses[user] = uses[user] + 1 if user in uses else 1
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} %{self.name or '_'}: {self.type}>"
@@ -102,7 +122,7 @@ class OpResult(Value):
     def __init__(self, type_: Type, op: Operation, index: int) -> None:
         self.type = type_
         self.name = None
-        self.uses = {}
+        self._uses = self._only_user = None
         self.op = op
         self.index = index
 
@@ -147,7 +167,7 @@ class BlockArgument(Argument):
     def __init__(self, type_: Type, block: Block, index: int, location: Location = UNKNOWN_LOCATION) -> None:
         self.type = type_
         self.name = None
-        self.uses = {}
+        self._uses = self._only_user = None
         self.block = block
         self.index = index
         self.origin = location

@@ -152,6 +152,6 @@ def _only_computes(op: Operation | None) -> bool:
 
 def is_trivially_dead(op: Operation, lasting: set[Operation] | None = None) -> bool:
     for result in op.results:
-        if result.uses:
+        if result.is_used:
             return False
     return not op.definition.is_terminator and is_removable(op, lasting)

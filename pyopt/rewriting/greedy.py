@@ -219,7 +219,7 @@ class _Driver(Rewriter):
         definition, results = op.definition, op.results
         if op.regions and self.emptied:
             self._drop_erased_blocks(op)
-        if not (results and results[0].uses) and is_trivially_dead(op, self.lasting):
+        if not (results and results[0].is_used) and is_trivially_dead(op, self.lasting):
             self.erase(op)
             return True
         if op.carried is not None:

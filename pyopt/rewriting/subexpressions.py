@@ -54,7 +54,7 @@ class Search:
                 reads = {}
             if definition.is_terminator or bits & LASTS:
                 self.kept += 1
-            elif not (op.results and op.results[0].uses) and not op.is_used:
+            elif not op.is_used:
                 op.erase()
                 self.dead, self.kept = self.dead + 1, start
             elif not bits & ~READS and self._merge(op, reads if bits else known, self.kept - start):

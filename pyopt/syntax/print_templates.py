@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
-from pyopt.ir.attributes import DictionaryAttr, SymbolRefAttr
+from pyopt.ir.attributes import NO_ATTRIBUTES, DictionaryAttr, SymbolRefAttr
 from pyopt.ir.carried_text import EMBEDDED, LEADING_SYMBOL, Embedded, Hole
 from pyopt.ir.operations import Operation
 from pyopt.ir.spelling import Speller
@@ -102,6 +102,8 @@ class PrintTemplate:
 def unstated_attributes(op: Operation, stated: Collection[str]) -> DictionaryAttr:
     """The properties and attributes that are left for the dictionary of a custom form, but for usual values."""
     specs = op.definition.properties
+    if not op.attributes and all(name in stated for name in op.properties):
+        return NO_ATTRIBUTES
     shown = {n: a for n, a in op.properties.items() if n not in stated and (n not in specs or a is not specs[n].usual)}
     return DictionaryAttr.of(shown | {name: value for name, value in op.attributes.items() if name not in stated})
 

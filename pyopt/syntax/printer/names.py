@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 from pyopt.ir.blocks import EDITS, Block, Region
@@ -13,6 +13,7 @@ from pyopt.ir.interned import MAY_HAVE_ALIAS
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.locations import Location, NameLocation
 from pyopt.ir.operations import Operation
+from pyopt.ir.signatures import signature_key
 from pyopt.ir.strings import to_bytes
 from pyopt.ir.values import Argument, OpResult, Value
 
@@ -70,6 +71,7 @@ class Names:
         self._of_ops = of_ops
         self._located = located
         self._op_numbers: dict[Operation, str] = {}
+        self._constant_hints: dict[object, str | None] = {}
         self._number = self._argument = self._conflict = 0
         self._used: dict[str, None] = {}
         """The names in scope, innermost last."""
@@ -169,7 +171,7 @@ class Names:
                     if len(results) > 1 or not plain or op.carried is not None:
                         self._results(op)
                     elif (hints := op.definition.name_hints) and not self._generic:
-                        values[results[0]] = self._name(next(iter(hints(op)), None))
+                        values[results[0]] = self._name(self._only_hint(op, hints))
                     else:
                         values[results[0]] = f"%{self._number}"
                         self._number += 1
@@ -179,6 +181,16 @@ class Names:
                     holders.append(op)
                 op = op.next
         return holders
+
+    def _only_hint(self, op: Operation, hints: Callable[[Operation], Sequence[str | None]]) -> str | None:
+        """A bundled constant is named by its value alone."""
+        definition = op.definition
+        if not (definition.is_constant and definition.dialect is not None and definition.dialect.lazy):
+            return next(iter(hints(op)), None)
+        key = signature_key(op)
+        if key not in self._constant_hints:
+            self._constant_hints[key] = next(iter(hints(op)), None)
+        return self._constant_hints[key]
 
     def _located_name(self, argument: Argument) -> str | None:
         return _name_in(argument.origin) if self._located and isinstance(argument.origin, Location) else None

@@ -115,7 +115,7 @@ class IRBuilder:
             block.last = op
             if template.result_groups:
                 name = names[0]
-                if name in visible or name in awaited or "#" in name:
+                if name in visible or (awaited and name in awaited) or "#" in name:
                     scopes.define_group(name, op.results, offset)
                 else:
                     result = visible[name] = op.results[0]

@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Final
 
 _SPACE: Final = 32
+_QUOTE: Final = 34
 _HASH: Final = 35
 _DOLLAR: Final = 36
 _MINUS: Final = 45
@@ -30,12 +31,24 @@ def _skip_digits(text: str, position: int, end: int) -> int:
 def _skip_word(text: str, position: int, end: int, *, with_minus: bool) -> int:
     while position < end:
         code = ord(text[position])
-        if not (97 <= code <= 122 or 48 <= code <= 57 or code == _UNDERSCORE or 65 <= code <= 90) and not (
-            code in (_DOT, _DOLLAR) or (with_minus and code == _MINUS)
-        ):
+        if not (_is_letter(code) or 48 <= code <= 57 or code in (_DOT, _DOLLAR) or (with_minus and code == _MINUS)):
             break
         position += 1
     return position
+
+
+def _is_letter(code: int) -> bool:
+    return 97 <= code <= 122 or code == _UNDERSCORE or 65 <= code <= 90
+
+
+def head_length(shape: str) -> int:
+    """That of the results and the op's name, in which a number or a string is no hole."""
+    for position in range(len(shape)):
+        if ord(shape[position]) == _QUOTE:
+            return shape.find('"', position + 1) + 1 or position
+        if _is_letter(ord(shape[position])):
+            return _skip_word(shape, position, len(shape), with_minus=False)
+    return len(shape)
 
 
 def blank_values(text: str, start: int, end: int, names: list[str]) -> str:
@@ -65,8 +78,10 @@ def blank_words(shape: str, sigil: str, words: list[str]) -> str:
     found = shape.find(sigil)
     while found >= 0:
         stop = _skip_word(shape, found + 1, end, with_minus=False)
-        is_plain = stop > found + 1 and ord(shape[found + 1]) > 64 and (stop == end or ord(shape[stop]) != _MINUS)
-        if is_plain:
+        is_plain = (
+            stop > found + 1 and _is_letter(ord(shape[found + 1])) and (stop == end or ord(shape[stop]) != _MINUS)
+        )
+        if is_word and (stop == end or ord(shape[stop]) != _MINUS):
             pieces.append(shape[start:found])
             words.append(shape[found:stop])
             start = stop

@@ -29,7 +29,7 @@ from pyopt.syntax.carried import boundaries
 from pyopt.syntax.formats.op_formats import op_format
 from pyopt.syntax.lalr.tables import compiled
 from pyopt.syntax.op_templates import Label, OpTemplate
-from pyopt.syntax.reader.line_shapes import blank_words
+from pyopt.syntax.reader.line_shapes import blank_words, head_length
 
 MAX_LINE: Final = 4096
 """A longer line is not looked up. It would hardly recur, and one endless line must not be rescanned."""
@@ -66,7 +66,7 @@ class Memo:
         self.entries[shape] = entry
         if isinstance(entry, OpTemplate) and "\r" not in shape and _only_places_literals(entry, shape):
             parts = entry.properties, entry.attributes, entry.operand_types, entry.result_types
-            self._holes.learn(shape, parts, _head_length(shape), entry)
+            self._holes.learn(shape, parts, head_length(shape), entry)
         key, words = _blank(shape)
         if not words or any("@" in text or "^" in text for text in compiled(STRING).findall(shape)):
             return
@@ -88,7 +88,7 @@ class Memo:
         return entry
 
     def _refilled(self, shape: str) -> OpTemplate | None:
-        found = self._holes.recall(shape, _head_length(shape))
+        found = self._holes.recall(shape, head_length(shape))
         if found is None:
             return None
         parts, example = found
@@ -98,18 +98,12 @@ class Memo:
         return twin
 
 
-def _head_length(shape: str) -> int:
-    """That of the results and the op's name, in which a number or a string is no hole."""
-    head = compiled(r'[^"A-Za-z_]*+(?:"[^"]*+"|[\w$.]*+)').match(shape)
-    return head.end() if head else 0
-
-
 def _only_places_literals(template: OpTemplate, shape: str) -> bool:
     """Whether the op's numbers and strings decide nothing but their own attributes and types."""
     definition = template.definition
     if template.carried is not None or definition.is_stand_in:
         return False
-    if shape[: _head_length(shape)].endswith('"'):
+    if shape[: head_length(shape)].endswith('"'):
         return True
     return definition.parse is None and op_format(definition).only_places_literals
 
