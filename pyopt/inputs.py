@@ -38,7 +38,7 @@ def source_of(data: str | bytes | mmap, name: str) -> Source:
     # A FlatBuffer starts with a small offset.
     if data[2:4] == b"\0\0" and data.find(MAGIC, 0) > 0 and data.find(b"StableHLO_v", 0) > 0:
         raise ParseError(Diagnostic("error", _WRAPPED, source=Source("", name)))
-    return Source(from_bytes(data[:]), name)
+    return Source(from_bytes(memoryview(data)), name)
 
 
 def read_source(source: Source, **options: Any) -> Operation:

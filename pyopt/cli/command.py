@@ -43,6 +43,8 @@ def _run(words: Sequence[str]) -> int:
     from pyopt.cli.session import Session
 
     settings.check()
+    if settings.only_folds:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Starting threads is a third of the time of NumPy's import.
     return Session(settings).run()
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, Self
 
-from pyopt.inputs import MAGIC, Bytecode, source_of
+from pyopt.inputs import Bytecode, source_of
 from pyopt.ir.diagnostics import Diagnostic, emit
 from pyopt.ir.source import Source
 from pyopt.ir.strings import to_bytes
@@ -31,11 +31,12 @@ def read_input(path: str) -> Source:
 
 
 def _read_bytes(path: str) -> bytes | mmap.mmap:
-    """A file of bytecode is mapped, so that its weights are read only if they are used."""
+    """A file is mapped. That spares a copy of text, and the weights of bytecode are read only if they are used."""
     try:
         with open(0 if path == "-" else path, "rb") as file:
-            if path != "-" and os.path.isfile(path) and file.peek(len(MAGIC)).startswith(MAGIC):
-                return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            if path != "-" and os.path.isfile(path):
+                with suppress(OSError, ValueError):  # An empty file cannot be, nor one on some file systems.
+                    return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
             return file.read()
     except OSError as error:
         advice = f"\n{path}: note: if it holds a compiler's dumps, {LOG_ADVICE}" if error.errno == errno.EISDIR else ""

@@ -173,6 +173,11 @@ class Settings(
     def _replacing_output(self) -> list[str]:
         return [flag.name for flag in self.given(FLAGS.values()) if flag.replaces_output]
 
+    @property
+    def only_folds(self) -> bool:
+        """Whether no large array is multiplied, by pyopt or by a command that it starts."""
+        return self.run is None and not (self.check_passes or self.reduce or self.bisect or self.load_pass_plugin)
+
     def given(self, flags: Iterable[Flag[Any]]) -> list[Flag[Any]]:
         """Those of `flags`, which have no default, that are on or have a value."""
         return [flag for flag in flags if self.values[flag.field] not in (None, False)]

@@ -148,6 +148,8 @@ def _verify(op: Operation) -> None:
     if not op.regions[0].blocks:
         return
     arguments = op.body.argument_types
+    if arguments == type_.inputs:
+        return
     if len(arguments) != len(type_.inputs):
         raise op.error(f"entry block must have {len(type_.inputs)} arguments to match function signature")
     for index, (actual, stated) in enumerate(zip(arguments, type_.inputs, strict=True)):

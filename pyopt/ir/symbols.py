@@ -234,8 +234,8 @@ class SymbolTables:
 
     def lookup(self, table: Operation, ref: SymbolRefAttr) -> Operation | None:
         """The symbol that `ref` names, starting from the symbols of `table`."""
-        found: Operation | None = table
-        for name in ref.path:
+        found = self.table(table).get(ref.root)
+        for name in ref.nested:
             found = found and self.table(found).get(name)
         return found
 

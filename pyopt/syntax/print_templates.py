@@ -121,13 +121,16 @@ def _add_listed(pieces: list[Piece], opening: str, items: list[Piece], closing: 
     pieces.append(closing if items else opening + closing)
 
 
-def generic_template(op: Operation, p: Speller) -> PrintTemplate:
+def generic_template(op: Operation, p: Speller, *, open_properties: bool = False) -> PrintTemplate:
+    """With `open_properties`, a gap after those of the successors stands for the properties."""
     count = len(op.operands)
     pieces: list[Piece] = []
     _add_listed(pieces, quote(op.name) + "(", list(range(count)), ")")
     if op.successors:
         _add_listed(pieces, "[", [count + index for index in range(len(op.successors))], "]")
-    if op.properties:
+    if open_properties:
+        pieces += (" <", count + len(op.successors), ">")
+    elif op.properties:
         pieces.append(f" <{p.text(op.properties.get(BARE_PROPERTIES, op.properties))}>")
     if op.regions:
         _add_listed(pieces, " (", [RegionPiece(index) for index in range(len(op.regions))], ")")

@@ -3,8 +3,9 @@
 import random
 import re
 
+from pyopt.syntax.carried.boundaries import next_statement
 from pyopt.syntax.lalr.patterns import rule_pattern
-from pyopt.syntax.reader.line_shapes import blank_values, blank_words
+from pyopt.syntax.reader.line_shapes import blank_values, blank_words, starts_plainly
 
 PIECES = [*'%%%@^#-$._ ,é"', "0", "17", "a", "Zz", "x9"]
 
@@ -20,6 +21,14 @@ def test_values_are_the_tokens_of_the_grammar():
         names = []
         assert blank_values(f"%x{line}1", 2, len(line) + 2, names) == value.sub("\n", line)
         assert names == [token[1:] for token in value.findall(line)]
+
+
+def test_a_plain_start_is_one_by_the_grammar():
+    rng, pieces = random.Random(0), [*'%^"(:. $-,=@#', "%0", "%a", " = ", '"a.b"(', "a.b", "a", "2", " %", "^bb1"]
+    starts = ["".join(rng.choices(pieces, k=rng.randrange(1, 7))) for _ in range(20_000)]
+    plain = [start for start in starts if starts_plainly(start, 0)]
+    assert len(plain) > 500 and all(starts_plainly(line, 0) for line in ("%0:2 = a.b", "a.b %0", '"a"()', "^a:"))
+    assert [start for start in plain if not (next_statement(True)(start, 0) and next_statement(False)(start, 0))] == []
 
 
 def test_only_plain_symbols_are_blanked():

@@ -80,8 +80,9 @@ def check_products(op: Operation) -> None:
 
 def _source(value: Value) -> Value:
     for _ in range(_MAX_CASTS):
-        if (op := value.defining_op) is not None and len(op.operands) == 1:
-            value = op.operands[0]
+        if (op := value.defining_op) is None or len(op.operands) != 1:
+            break
+        value = op.operands[0]
     return value
 
 

@@ -31,17 +31,6 @@ def next_statement(in_carried: bool) -> Matcher:
     return _before("carried_statement_start" if in_carried else "statement_start")
 
 
-@cache
-def plain_statement() -> Matcher:
-    """As `next_statement`, but only for the commonest starts, on the next line."""
-    return compiled(rf"\n *+(?={pattern_of('PLAIN_START')})").match
-
-
-def starts_plainly(text: str, start: int, end: int) -> bool:
-    """Whether that stretch of a line shows by itself that it is the start of a statement."""
-    return rule_pattern("PLAIN_START").match(text, start, end) is not None
-
-
 def statements_follow() -> Matcher:
     """Matches just after a carried op's brace, if a statement or the closing brace is next."""
     return _before("carried_body_start")

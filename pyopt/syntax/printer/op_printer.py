@@ -18,6 +18,7 @@ from pyopt.ir.values import Argument, Value, type_of
 from pyopt.ir.verifier import verify
 from pyopt.syntax.formats.op_formats import op_format
 from pyopt.syntax.print_templates import (
+    BARE_PROPERTIES,
     LINE_BREAK,
     PrintTemplate,
     carried_template,
@@ -191,7 +192,8 @@ class Printer:
         while op is not stop and op is not None:
             results, key = op.results, signature_key(op)
             template = templates.get(key)
-            if template is None and key not in templates:
+            is_renamed = template is None and self._generic and op.carried is None and _is_renamed(op.properties)
+            if template is None and not is_renamed and key not in templates:
                 template = templates[key] = self._template(op)
             out.append(indent)
             if results:
@@ -204,7 +206,9 @@ class Printer:
                     out.append(line[2 * index + 2])
                 out.append(self._line_end(op))
             else:
-                if op.definition.fits_operands and op.carried is None and not op.definition.fits_operands(op):
+                if is_renamed:
+                    self._renamed(op, key)
+                elif op.definition.fits_operands and op.carried is None and not op.definition.fits_operands(op):
                     self.generic(op)
                 elif template is not None:
                     self._fill_in(op, template)
@@ -215,6 +219,15 @@ class Printer:
                         self.generic(op)
                 out.append(self._line_end(op))
             op = op.next
+
+    def _renamed(self, op: Operation, key: tuple[object, ...]) -> None:
+        """In generic form, the ops that differ only in their symbols share a template."""
+        templates, like = self._templates.setdefault("renamed ops", {}), (key[0], op.properties.model, key[2:])
+        properties = self.spell.in_full(op.properties)
+        template = templates.get(like)
+        if template is None:
+            template = templates[like] = generic_template(op, self.spell, open_properties=True)
+        self._fill_in(op, template, properties)
 
     def _line_end(self, op: Operation) -> str:
         if self._has_plain_ends:
@@ -266,11 +279,13 @@ class Printer:
         dialect, _, rest = op.name.partition(".")
         return rest if dialect == self._default_dialect and "." not in rest else op.name
 
-    def _fill_in(self, op: Operation, template: PrintTemplate) -> None:
+    def _fill_in(self, op: Operation, template: PrintTemplate, properties: str = "") -> None:
         values = self._names.values
         names = [values[operand] for operand in op.operands]
         if op.successors:
             names += map(self.label, op.successors)
+        if properties:
+            names.append(properties)
         for binding in op.bindings:
             shown = self.options.debug_info and not isinstance(binding.origin, tuple)
             names += (self.value(binding), f" {self.spell.in_full(binding.location)}" if shown else "")
@@ -289,6 +304,10 @@ class Printer:
                 terminator = is_generic or _says_more(op, region)
                 labelled = is_generic or (op.carried is not None and any(block.name for block in region.blocks[:1]))
                 self.region(region, entry_arguments=form == "r", empty_block=labelled, terminator=terminator)
+
+
+def _is_renamed(properties: DictionaryAttr) -> bool:
+    return properties.model is not None and BARE_PROPERTIES not in properties
 
 
 def _says_more(op: Operation, region: Region) -> bool:

@@ -1,6 +1,6 @@
-"""Takes the names of values and symbols out of a line. Every line comes here, so it is written to be compiled.
+"""What the memo asks of every line: its names, its shape without them, and whether it starts a statement.
 
-A regular expression would be shorter, and takes three times as long as these loops do once they are.
+A regular expression would be shorter, and takes three times as long as these loops do once they are compiled.
 """
 
 from __future__ import annotations
@@ -11,13 +11,19 @@ _SPACE: Final = 32
 _QUOTE: Final = 34
 _HASH: Final = 35
 _DOLLAR: Final = 36
+_PERCENT: Final = 37
+_PARENTHESIS: Final = 40
 _MINUS: Final = 45
 _DOT: Final = 46
+_COLON: Final = 58
+_EQUALS: Final = 61
+_AT: Final = 64
+_CARET: Final = 94
 _UNDERSCORE: Final = 95
 
 
 def skip_indent(text: str, position: int) -> int:
-    while position < len(text) and ord(text[position]) == _SPACE:
+    while _is_at(text, position, _SPACE):
         position += 1
     return position
 
@@ -37,6 +43,16 @@ def _skip_word(text: str, position: int, end: int, *, with_minus: bool) -> int:
     return position
 
 
+def _skip_name(text: str, position: int, end: int) -> int:
+    """That of a value or a block."""
+    stop = _skip_digits(text, position, end)
+    return stop if stop > position else _skip_word(text, position, end, with_minus=True)
+
+
+def _is_at(text: str, position: int, code: int) -> bool:
+    return position < len(text) and ord(text[position]) == code
+
+
 def _is_letter(code: int) -> bool:
     return 97 <= code <= 122 or code == _UNDERSCORE or 65 <= code <= 90
 
@@ -51,15 +67,40 @@ def head_length(shape: str) -> int:
     return len(shape)
 
 
+def starts_plainly(text: str, start: int) -> bool:
+    """Whether a `statement_start` of `grammar/boundaries.lark` is here, in one of the ways that tools print most."""
+    end, position = len(text), start
+    if _is_at(text, start, _PERCENT):
+        position = _skip_name(text, start + 1, end)
+        if position == start + 1:
+            return False
+        if _is_at(text, position, _COLON) and (count := _skip_digits(text, position + 1, end)) > position + 1:
+            position = count
+        if not (_is_at(text, position, _SPACE) and _is_at(text, position + 1, _EQUALS)):
+            return False
+        position = skip_indent(text, position + 2)
+    elif _is_at(text, start, _CARET):
+        stop = _skip_name(text, start + 1, end)
+        return stop > start + 1 and (_is_at(text, stop, _COLON) or _is_at(text, stop, _PARENTHESIS))
+    if _is_at(text, position, _QUOTE):
+        stop = _skip_word(text, position + 1, end, with_minus=False)
+        return _is_at(text, stop, _QUOTE) and _is_at(text, stop + 1, _PARENTHESIS)
+    stop = _skip_word(text, position, end, with_minus=False)
+    if stop == position or not _is_letter(ord(text[position])) or text.find(".", position, stop - 1) < 0:
+        return False
+    if position > start:
+        return True
+    follower = ord(text[stop + 1]) if _is_at(text, stop, _SPACE) and stop + 1 < end else 0
+    return follower in (_PERCENT, _AT) or _is_letter(follower)
+
+
 def blank_values(text: str, start: int, end: int, names: list[str]) -> str:
     """That stretch of the text with LF in place of each VALUE token. Their names are added to `names`."""
     pieces: list[str] = []
     sigil = text.find("%", start, end)
     while sigil >= 0:
         first = sigil + 1
-        stop = _skip_digits(text, first, end)
-        if stop == first:
-            stop = _skip_word(text, first, end, with_minus=True)
+        stop = _skip_name(text, first, end)
         if stop > first:
             if stop < end and ord(text[stop]) == _HASH and (number := _skip_digits(text, stop + 1, end)) > stop + 1:
                 stop = number
@@ -78,9 +119,7 @@ def blank_words(shape: str, sigil: str, words: list[str]) -> str:
     found = shape.find(sigil)
     while found >= 0:
         stop = _skip_word(shape, found + 1, end, with_minus=False)
-        is_plain = (
-            stop > found + 1 and _is_letter(ord(shape[found + 1])) and (stop == end or ord(shape[stop]) != _MINUS)
-        )
+        is_word = stop > found + 1 and _is_letter(ord(shape[found + 1]))
         if is_word and (stop == end or ord(shape[stop]) != _MINUS):
             pieces.append(shape[start:found])
             words.append(shape[found:stop])

@@ -84,7 +84,8 @@ class Memo:
             if len(renames) < len(words) and [renames[word] for word in old_words] != words:
                 return None
             entry = _rename_label(entry, renames) if isinstance(entry, Label) else _rename(entry, renames)
-        self.entries[shape] = entry
+            if "\r" not in shape:  # An op with a symbol and a region hardly comes twice.
+                self.entries[shape] = entry
         return entry
 
     def _refilled(self, shape: str) -> OpTemplate | None:

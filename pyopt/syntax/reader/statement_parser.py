@@ -19,7 +19,7 @@ from pyopt.syntax.carried.boundaries import IN_CARRIED
 from pyopt.syntax.formats.op_tables import START
 from pyopt.syntax.op_templates import Label, LaterLocation, OpTemplate, Slot, Statement, Statements, naming_problem
 from pyopt.syntax.reader import op_grammars
-from pyopt.syntax.reader.line_shapes import blank_values, skip_indent
+from pyopt.syntax.reader.line_shapes import blank_values, skip_indent, starts_plainly
 from pyopt.syntax.reader.metadata import read_alias, read_metadata
 from pyopt.syntax.reader.op_names import carry_hint, custom_definition
 from pyopt.syntax.reader.shape_memo import MAX_LINE, Entry, Memo, Opening
@@ -65,7 +65,6 @@ class StatementParser:
         self.memo_for = cache(Memo)
         self.later_locations: dict[str, LaterLocation] = {}
         """The alias in each trailing ` loc(#alias)` that has been read, by that text."""
-        self.plain_statement = boundaries.plain_statement()
         self.depth = 0
         self.current = _Unfinished({})
         scanner.phrases = {"REGION": self._region_phrase, **scanner.phrases}
@@ -128,9 +127,10 @@ class StatementParser:
     def _next_start(self, memo: Memo, end: int) -> int:
         """Where the statement or closing brace after the line that stops at `end` is, or -1 if something else comes."""
         text = self.text
-        if text[end] == "\n" and (start := skip_indent(text, end + 1)) < len(text) and text[start] == "}":
+        start = skip_indent(text, end + 1)
+        if text[end] == "\n" and start < len(text) and (text[start] == "}" or starts_plainly(text, start)):
             return start
-        match = self.plain_statement(text, end) or memo.next_statement(text, end)
+        match = memo.next_statement(text, end)
         return -1 if match is None else match.end()
 
     def _statement(self, memo: Memo, start: int) -> Statement | None:
@@ -252,7 +252,7 @@ class StatementParser:
         # A `%name` inside a string was blanked, but is no value.
         if names == read.names and not any(slot.was_named for slot in read.slots):
             if isinstance(entry, OpTemplate):
-                entry.starts_plainly = boundaries.starts_plainly(self.text, start, edges[1])
+                entry.starts_plainly = starts_plainly(self.text, start)
             for opening_shape in shapes[:-1]:
                 memo.remember(opening_shape, read.opening)
             memo.remember(shapes[-1], entry)
