@@ -1,13 +1,14 @@
-"""`mypyc_attr`, which speaks to the compiler, without a package to install for it."""
+"""The names that speak to the compiler, without a package to install for them."""
 
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mypy_extensions import mypyc_attr
+    from mypy_extensions import i64, mypyc_attr
 else:
+    i64 = int
 
     def mypyc_attr(**_):
         return lambda kind: kind
 
 
-__all__ = ["mypyc_attr"]
+__all__ = ["i64", "mypyc_attr"]

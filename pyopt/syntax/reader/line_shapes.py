@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyopt.ir.native import i64
+
 _SPACE: Final = 32
 _QUOTE: Final = 34
 _HASH: Final = 35
@@ -22,42 +24,42 @@ _CARET: Final = 94
 _UNDERSCORE: Final = 95
 
 
-def skip_indent(text: str, position: int) -> int:
+def skip_indent(text: str, position: i64) -> i64:
     while _is_at(text, position, _SPACE):
         position += 1
     return position
 
 
-def _skip_digits(text: str, position: int, end: int) -> int:
+def _skip_digits(text: str, position: i64, end: i64) -> i64:
     while position < end and 48 <= ord(text[position]) <= 57:
         position += 1
     return position
 
 
-def _skip_word(text: str, position: int, end: int, *, with_minus: bool) -> int:
+def _skip_word(text: str, position: i64, end: i64, *, with_minus: bool) -> i64:
     while position < end:
-        code = ord(text[position])
+        code: i64 = ord(text[position])
         if not (_is_letter(code) or 48 <= code <= 57 or code in (_DOT, _DOLLAR) or (with_minus and code == _MINUS)):
             break
         position += 1
     return position
 
 
-def _skip_name(text: str, position: int, end: int) -> int:
+def _skip_name(text: str, position: i64, end: i64) -> i64:
     """That of a value or a block."""
     stop = _skip_digits(text, position, end)
     return stop if stop > position else _skip_word(text, position, end, with_minus=True)
 
 
-def _is_at(text: str, position: int, code: int) -> bool:
+def _is_at(text: str, position: i64, code: i64) -> bool:
     return position < len(text) and ord(text[position]) == code
 
 
-def _is_letter(code: int) -> bool:
+def _is_letter(code: i64) -> bool:
     return 97 <= code <= 122 or code == _UNDERSCORE or 65 <= code <= 90
 
 
-def head_length(shape: str) -> int:
+def head_length(shape: str) -> i64:
     """That of the results and the op's name, in which a number or a string is no hole."""
     for position in range(len(shape)):
         if ord(shape[position]) == _QUOTE:
@@ -67,9 +69,10 @@ def head_length(shape: str) -> int:
     return len(shape)
 
 
-def starts_plainly(text: str, start: int) -> bool:
+def starts_plainly(text: str, start: i64) -> bool:
     """Whether a `statement_start` of `grammar/boundaries.lark` is here, in one of the ways that tools print most."""
-    end, position = len(text), start
+    end: i64 = len(text)
+    position = start
     if _is_at(text, start, _PERCENT):
         position = _skip_name(text, start + 1, end)
         if position == start + 1:
@@ -94,7 +97,7 @@ def starts_plainly(text: str, start: int) -> bool:
     return follower in (_PERCENT, _AT) or _is_letter(follower)
 
 
-def blank_values(text: str, start: int, end: int, names: list[str]) -> str:
+def blank_values(text: str, start: i64, end: i64, names: list[str]) -> str:
     """That stretch of the text with LF in place of each VALUE token. Their names are added to `names`."""
     pieces: list[str] = []
     sigil = text.find("%", start, end)
