@@ -13,13 +13,17 @@ _SAMPLE = """
 func.func @f(%x: tensor<2xf32> loc("x")) -> tensor<2xf32> {
   %0 = "acme.generic"(%x) <{to = @f, map = #map}> ({
   ^bb0(%a: !acme.type<1>):
-    "acme.end"() {data = dense<1.0> : tensor<2xf32>} : () -> ()
+    "acme.end"() {data = dense<[1.0, 2.0]> : tensor<2xf32>, sizes = array<i32: 1, 2>, to = [@f::@g]} : () -> ()
   }) : (tensor<2xf32>) -> tensor<2xf32> loc(#loc)
   %1 = stablehlo.dot_general %0, %x, batching_dims = [0] x [0], contracting_dims = [] x []
     : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
   %2 = linalg.copy ins(%1 : tensor<2xf32>) outs(%x : tensor<2xf32>) -> tensor<2xf32>
   %c-1 = arith.constant {mode = #arith.fastmath<fast>} -1 : i32
-  acme.carried %2, "text" {key = 1} (%i = %c-1) : tensor<2xf32> {
+  %sum = arith.addi %c-1, %c-1 : i32
+  %size = tensor.rank %0 : tensor<2xf32>
+  %3 = flow.tensor.empty : tensor<?xf32>{%size}
+  %4 = stablehlo.tanh %x : tensor<2xf32> loc(#loc)
+  acme.carried %2, %sum, "text" {key = 1} (%i = %c-1) : tensor<2xf32> {
     acme.inner %i
   }
   return %2 : tensor<2xf32>

@@ -36,18 +36,26 @@ def require(condition: object, message: str) -> None:
         raise BrokenRule(message)
 
 
-_TAKES_ANY_NUMBER = 4 | 8
-"""The flags of a function's code for `*args` and `**kwargs`."""
+_HAS_ARGS, _HAS_KEYWORDS = 4, 8
+"""The flags of a function's code for `*args` and `**keywords`."""
+
+
+def _parameters_in_code(function: FunctionType) -> dict[str, bool]:
+    """What `inspect` would find, whose import takes a tenth of a short run."""
+    code = function.__code__
+    names, count, named = code.co_varnames, code.co_argcount, code.co_argcount + code.co_kwonlyargcount
+    found = {name: index >= count - len(function.__defaults__ or ()) for index, name in enumerate(names[:count])}
+    if has_args := bool(code.co_flags & _HAS_ARGS):
+        found[ALL_OPERANDS] = False
+    found |= {name: name in (function.__kwdefaults__ or ()) for name in names[count:named]}
+    return found | {names[named + has_args]: False} if code.co_flags & _HAS_KEYWORDS else found
 
 
 @cache
 def parameters_of(function: Callable[..., Any]) -> dict[str, bool]:
     """Each parameter's name, and whether it has a default."""
-    if type(function) is FunctionType and not vars(function):
-        code = function.__code__  # Importing `inspect` takes a tenth of a short run.
-        if not (code.co_posonlyargcount or code.co_kwonlyargcount or code.co_flags & _TAKES_ANY_NUMBER):
-            required = code.co_argcount - len(function.__defaults__ or ())
-            return {name: index >= required for index, name in enumerate(code.co_varnames[: code.co_argcount])}
+    if type(function) is FunctionType and not vars(function) and not function.__code__.co_posonlyargcount:
+        return _parameters_in_code(function)
     try:
         found = inspect.signature(function).parameters.values() if not hasattr(function, "nin") else None
     except ValueError:
