@@ -10,8 +10,6 @@ from pyopt.cli.flags import Flag, UsageError
 from pyopt.cli.settings import FLAGS, SHORT_NAMES
 from pyopt.ir.diagnostics import did_you_mean
 from pyopt.pipeline.booleans import boolean
-from pyopt.pipeline.plugins import load_installed_plugins, load_plugin
-from pyopt.pipeline.registry import pass_names
 
 _NEED_PLUGINS = ("help", "help-hidden", "show-dialects", "run-reproducer")
 _NOT_IN_TESTS = ("o", "emit-filecheck", "diff", "dump", "mlir-timing", "mlir-pass-statistics")
@@ -46,8 +44,11 @@ class CommandLine:
     def load_plugins(self) -> None:
         """Installed ones are looked for only if a flag could be about passes, since that takes time."""
         names = [mention.name for mention in self.mentions]
-        if any(name not in FLAGS or "pass" in name or name in _NEED_PLUGINS for name in names):
-            load_installed_plugins()
+        if all(name in FLAGS and "pass" not in name and name not in _NEED_PLUGINS for name in names):
+            return
+        from pyopt.pipeline.plugins import load_installed_plugins, load_plugin
+
+        load_installed_plugins()
         for mention in self.mentions:
             if mention.name == "load-pass-plugin" and mention.value is not None:
                 load_plugin(mention.value)
@@ -94,6 +95,8 @@ def _mention(word: str, remaining: Iterator[str]) -> Mention:
 
 
 def _pass(mention: Mention) -> tuple[str, str]:
+    from pyopt.pipeline.registry import pass_names
+
     if mention.name not in pass_names():
         hint = did_you_mean(f"--{mention.name}", [f"--{known}" for known in (*pass_names(), *FLAGS)])
         message = f"Unknown command line argument '{mention.words[0]}'.  Try: 'pyopt --help'"

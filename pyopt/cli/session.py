@@ -18,7 +18,6 @@ from pyopt.ir.limits import deep_recursion
 from pyopt.ir.operations import Operation
 from pyopt.ir.source import Source
 from pyopt.ir.verifier import verify
-from pyopt.pipeline.plugins import load_installed_plugins
 from pyopt.syntax.printer.op_printer import is_valid, render
 
 if TYPE_CHECKING:
@@ -26,6 +25,12 @@ if TYPE_CHECKING:
     from pyopt.cli.pipelines import Runner
 
 _NEED_VALID_IR = [FLAGS[name] for name in ("run", "check-passes", "reduce", "bisect")]
+
+
+def _look_for_plugins(dialect: str) -> None:
+    from pyopt.pipeline.plugins import load_installed_plugins
+
+    load_installed_plugins()
 
 
 class Session:
@@ -43,7 +48,7 @@ class Session:
         if settings.reduce or settings.split_input_file:  # These leave whole modules behind as garbage.
             gc.set_threshold(100_000)
             gc.enable()
-        on_missing_dialect(lambda name: load_installed_plugins())
+        on_missing_dialect(_look_for_plugins)
         try:
             with deep_recursion(), listening(self._report):
                 succeeded = self._run()

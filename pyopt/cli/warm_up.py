@@ -13,7 +13,8 @@ _SAMPLE = """
 func.func @f(%x: tensor<2xf32> loc("x")) -> tensor<2xf32> {
   %0 = "acme.generic"(%x) <{to = @f, map = #map}> ({
   ^bb0(%a: !acme.type<1>):
-    "acme.end"() {data = dense<[1.0, 2.0]> : tensor<2xf32>, sizes = array<i32: 1, 2>, to = [@f::@g]} : () -> ()
+    "acme.end"() {text = !acme.type<@f>, data = dense<[1.0, 2.0]> : tensor<2xf32>,
+      sizes = array<i32: 1, 2>, to = [@f::@g]} : () -> ()
   }) : (tensor<2xf32>) -> tensor<2xf32> loc(#loc)
   %1 = stablehlo.dot_general %0, %x, batching_dims = [0] x [0], contracting_dims = [] x []
     : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>

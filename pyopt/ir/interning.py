@@ -72,8 +72,10 @@ class Table:
             measure.add(fields)
             members["flags"], members["depth"], members["weight"] = measure.flags, measure.depth + 1, measure.weight
         else:
-            members["flags"], members["depth"], members["weight"] = like.flags, like.depth, like.weight
-            members["model"] = like if like.model is None else like.model
+            known_members: dict[str, Any] = like.__dict__
+            for name in ("flags", "depth", "weight"):
+                members[name] = known_members[name]
+            members["model"] = known_members.get("model", like)
         mine = _KeyedRef(value, self._on_death)
         mine.key = fields
         first = self._values.setdefault(fields, mine)()  # Another thread may have been quicker.

@@ -40,6 +40,7 @@ class Operation:
         "properties",
         "regions",
         "results",
+        "signature",
         "source",
         "successors",
     )
@@ -80,6 +81,8 @@ class Operation:
         self.offset = offset
         self.given_location = location
         """None if the location is the op's place in `source`, which is worked out only on demand."""
+        self.signature: object = None
+        """A `Signature` that the op had when it was made, and may still have."""
         self.carried: CarriedText | None = None
         """Set for a carried op."""
         self.bindings: tuple[Binding, ...] = ()
@@ -363,7 +366,7 @@ class Operation:
             mapper[old] = new
         if self.successors:
             twin.set_successors([mapper.get(block, block) for block in self.successors])
-        twin.carried = self.carried
+        twin.carried, twin.signature = self.carried, self.signature
         if self.bindings:
             for binding in self.bindings:
                 copy = mapper[binding] = Binding(binding.type, twin, binding.tied, binding.stem)

@@ -3,6 +3,37 @@
 from __future__ import annotations
 
 from pyopt.ir.operations import Operation
+from pyopt.ir.types import Type
+
+
+class Signature:
+    """That of ops without regions or successors. The reader gives one to all the ops that it makes from a template."""
+
+    def __init__(self, op: Operation) -> None:
+        self.definition = op.definition
+        self.properties = op.properties
+        self.attributes = op.attributes
+        self.operand_types: tuple[Type, ...] = op.operand_types
+        self.result_types: tuple[Type, ...] = op.result_types
+
+    def fits(self, op: Operation) -> bool:
+        if op.definition is not self.definition or op.properties is not self.properties:
+            return False
+        if op.attributes is not self.attributes or op.carried is not None or op.regions or op.successors:
+            return False
+        operands, results = op.operands, op.results
+        if len(operands) != len(self.operand_types) or len(results) != len(self.result_types):
+            return False
+        for index in range(len(operands)):
+            if operands[index].type is not self.operand_types[index]:
+                return False
+        return not results or (len(results) == 1 and results[0].type is self.result_types[0])
+
+
+def quick_key(op: Operation) -> object:
+    """As `signature_key`, but two ops that are alike may have different keys. It is much quicker to look up."""
+    signature = op.signature
+    return signature if isinstance(signature, Signature) and signature.fits(op) else signature_key(op)
 
 
 def signature_key(op: Operation) -> tuple[object, ...]:

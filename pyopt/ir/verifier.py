@@ -13,7 +13,7 @@ from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.dominance import dominator_tree
 from pyopt.ir.limits import MAX_REGION_DEPTH, deep_recursion
 from pyopt.ir.operations import Operation
-from pyopt.ir.signatures import signature_key
+from pyopt.ir.signatures import quick_key, signature_key
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, SymbolTables, symbol_name
 from pyopt.ir.traits import NO_BRANCHES, Trait
 from pyopt.ir.values import Binding, Value
@@ -78,8 +78,9 @@ class _Verifier:
             for operand in operands:
                 if operand not in visible and self.misplaced_use is None:
                     self.misplaced_use = _misplaced_use(op, visible)
-            if (definition.defined or op.carried) and (key := signature_key(op)) not in checked:
-                self.signature(op, key)
+            if (definition.defined or op.carried) and (key := quick_key(op)) not in checked:
+                self.signature(op)
+                checked.add(key)
             if op.successors or (definition.is_terminator and op.next):
                 _check_terminator(op)
             if definition.parents:
@@ -99,15 +100,14 @@ class _Verifier:
             op = op.next
         return defined
 
-    def signature(self, op: Operation, key: tuple[object, ...]) -> None:
+    def signature(self, op: Operation) -> None:
         """No rule of a bundled dialect on an op's signature depends on how its symbols are spelt."""
-        dialect, model = op.definition.dialect, op.properties.model
+        key, dialect, model = signature_key(op), op.definition.dialect, op.properties.model
         is_shared = model is not None and dialect is not None and dialect.lazy
-        like = (key[0], model, *key[2:]) if is_shared else key
+        like = (key[0], model, key[2:]) if is_shared else key
         if like not in self.checked:
             (_check_carried if op.carried else op.definition.check_signature)(op)
-        self.checked.add(like)
-        self.checked.add(key)
+            self.checked.add(like)
 
     def region_rules(self, op: Operation) -> None:
         definition = op.definition

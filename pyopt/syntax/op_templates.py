@@ -146,6 +146,9 @@ class OpTemplate:
         """Whether the text of a carried op ends in a keyword, after which more may well follow."""
         self.is_wary = False
         """Whether it matters to a carried op how the statement after it is laid out."""
+        self.was_used = False
+        self.signature: object = None
+        """That of its plain ops from the second on. A copy has its own."""
         self.starts_plainly = False
         """Whether a line of its shape is the start of a statement, whatever stands around it."""
         self.is_reusable = True

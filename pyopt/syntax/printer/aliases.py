@@ -14,7 +14,7 @@ from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned
 from pyopt.ir.locations import UNKNOWN_LOCATION, Location, NameLocation
 from pyopt.ir.opaque import Aliased, OpaqueAttr, OpaqueType
 from pyopt.ir.operations import Operation
-from pyopt.ir.signatures import signature_key
+from pyopt.ir.signatures import quick_key
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import TupleType, Type
 
@@ -110,7 +110,7 @@ class Aliases:
                 while inner is not None:
                     if inner.regions or inner.bindings:
                         self._operation(inner)
-                    elif (key := signature_key(inner)) not in seen:
+                    elif (key := quick_key(inner)) not in seen:
                         self._operation(inner)
                         seen.add(key)
                     elif self._debug_info and inner.location not in self._depths:

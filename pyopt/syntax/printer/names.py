@@ -13,7 +13,7 @@ from pyopt.ir.interned import MAY_HAVE_ALIAS
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.locations import Location, NameLocation
 from pyopt.ir.operations import Operation
-from pyopt.ir.signatures import signature_key
+from pyopt.ir.signatures import quick_key
 from pyopt.ir.strings import to_bytes
 from pyopt.ir.values import Argument, OpResult, Value
 
@@ -187,7 +187,7 @@ class Names:
         definition = op.definition
         if not (definition.is_constant and definition.dialect is not None and definition.dialect.lazy):
             return next(iter(hints(op)), None)
-        key = signature_key(op)
+        key = quick_key(op)
         if key not in self._constant_hints:
             self._constant_hints[key] = next(iter(hints(op)), None)
         return self._constant_hints[key]

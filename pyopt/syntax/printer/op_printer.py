@@ -12,7 +12,7 @@ from pyopt.ir.diagnostics import PrintError, VerifyError
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.locations import Location
 from pyopt.ir.operations import Operation
-from pyopt.ir.signatures import signature_key
+from pyopt.ir.signatures import quick_key, signature_key
 from pyopt.ir.types import Type, spell_results
 from pyopt.ir.values import Argument, Value, type_of
 from pyopt.ir.verifier import verify
@@ -190,11 +190,13 @@ class Printer:
         out, indent, names, heads = self.out, self.indent, self._names.values, self._names.heads
         templates = self._templates.setdefault(self._default_dialect, {})
         while op is not stop and op is not None:
-            results, key = op.results, signature_key(op)
+            results, key = op.results, quick_key(op)
             template = templates.get(key)
             is_renamed = template is None and self._generic and op.carried is None and _is_renamed(op.properties)
             if template is None and not is_renamed and key not in templates:
-                template = templates[key] = self._template(op)
+                if (exact := signature_key(op)) not in templates:
+                    templates[exact] = self._template(op)
+                template = templates[key] = templates[exact]
             out.append(indent)
             if results:
                 out.append(names[results[0]] if len(results) == 1 else heads[op])
@@ -207,7 +209,7 @@ class Printer:
                 out.append(self._line_end(op))
             else:
                 if is_renamed:
-                    self._renamed(op, key)
+                    self._renamed(op)
                 elif op.definition.fits_operands and op.carried is None and not op.definition.fits_operands(op):
                     self.generic(op)
                 elif template is not None:
@@ -220,8 +222,9 @@ class Printer:
                 out.append(self._line_end(op))
             op = op.next
 
-    def _renamed(self, op: Operation, key: tuple[object, ...]) -> None:
+    def _renamed(self, op: Operation) -> None:
         """In generic form, the ops that differ only in their symbols share a template."""
+        key = signature_key(op)
         templates, like = self._templates.setdefault("renamed ops", {}), (key[0], op.properties.model, key[2:])
         properties = self.spell.in_full(op.properties)
         template = templates.get(like)

@@ -10,6 +10,7 @@ from pyopt.ir.blocks import Block, Region
 from pyopt.ir.diagnostics import ParseError
 from pyopt.ir.locations import Location
 from pyopt.ir.operations import Operation, clone_region
+from pyopt.ir.signatures import Signature
 from pyopt.ir.types import Type
 from pyopt.ir.values import Argument, OpResult, Value
 from pyopt.syntax.attributes.scanner import Scanner
@@ -105,6 +106,10 @@ class IRBuilder:
                 location,
             )
             op.carried = template.carried
+            if template.signature is None and template.was_used:
+                template.signature = Signature(op)
+            op.signature = template.signature
+            template.was_used = True
             last = block.last
             if last is None:
                 block.first = op

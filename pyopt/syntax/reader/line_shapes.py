@@ -25,7 +25,8 @@ _UNDERSCORE: Final = 95
 
 
 def skip_indent(text: str, position: i64) -> i64:
-    while _is_at(text, position, _SPACE):
+    end: i64 = len(text)
+    while position < end and ord(text[position]) == _SPACE:
         position += 1
     return position
 
@@ -99,8 +100,10 @@ def starts_plainly(text: str, start: i64) -> bool:
 
 def blank_values(text: str, start: i64, end: i64, names: list[str]) -> str:
     """That stretch of the text with LF in place of each VALUE token. Their names are added to `names`."""
-    pieces: list[str] = []
     sigil = text.find("%", start, end)
+    if sigil < 0:
+        return text[start:end]
+    pieces: list[str] = []
     while sigil >= 0:
         first = sigil + 1
         stop = _skip_name(text, first, end)

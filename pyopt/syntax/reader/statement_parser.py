@@ -115,7 +115,7 @@ class StatementParser:
         end = text.find("\n", start, start + MAX_LINE)
         if end <= start or text[end - 1] == "{":
             return None
-        cut = text.rfind(" loc(", start, end) if text[end - 1] == ")" else -1
+        cut = self._location_start(start, end)
         location = self.later_locations.get(text[cut:end]) if cut > 0 else None
         names: list[str] = []
         shape = blank_values(text, start, end if location is None else cut, names)
@@ -179,11 +179,14 @@ class StatementParser:
         """Where the line's shape ends, which is before any trailing location or label's comment. -1 if too long."""
         text = self.text
         end = text.find("\n", position, position + MAX_LINE)
-        if end > 0 and text[end - 1] == ")":
-            cut = text.rfind(" loc(", position, end)
-        else:
-            cut = text.find("  //", position, end) if end > 0 and text[position] == "^" else -1
+        cut = self._location_start(position, end) if end > position else -1
+        if cut < 0 and end > 0 and text[position] == "^":
+            cut = text.find("  //", position, end)
         return cut if cut > 0 else end
+
+    def _location_start(self, start: int, end: int) -> int:
+        text = self.text
+        return text.rfind(" loc(", start, end) if text[end - 1] == ")" and text[end - 2] != "(" else -1
 
     def _region(self, memo: Memo, brace: int) -> Statements:
         """Leaves the scanner at the closing brace."""
@@ -191,7 +194,7 @@ class StatementParser:
         if self.depth > MAX_REGION_DEPTH:
             self.scanner.fail(f"regions are nested more than {MAX_REGION_DEPTH} deep", brace)
         text = self.text
-        start = skip_indent(text, brace + 2) if text.startswith("\n", brace + 1) else len(text)
+        start = skip_indent(text, brace + 2) if brace + 1 < len(text) and text[brace + 1] == "\n" else len(text)
         is_token = start < len(text) and text[start] > "!" and text[start] != "/"
         statements = self._statements(memo, start if is_token else skip_space(text, brace + 1).end())
         self.depth -= 1
