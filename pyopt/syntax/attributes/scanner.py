@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import Any, Final, NoReturn
 
 from pyopt.definitions.namespaces import Namespace
 from pyopt.definitions.registry import find_dialect
@@ -24,6 +24,9 @@ from pyopt.syntax.lalr.tables import END, Table, Token, compiled, grammar
 
 skip_space: Callable[[str, int], re.Match[str]] = re.compile(SPACE).match  # type: ignore[assignment]
 
+_SPACE: Final = 32
+_LONE_MARKS: Final = frozenset(",()[]<>=")
+"""Half of all tokens. No longer one starts with any of them."""
 _LONGEST_LOCATION = 1000
 _FLAT_DICTIONARY = re.compile(r"\{[^}\n]*+\}").match
 _FLAT_TYPE = re.compile(r'[!a-z][\w.$-]*+(?:<[^<>"\n]*+(?:<[^<>"\n]*+>[^<>"\n]*+)*+>)?+(?!\s*<)').match
@@ -111,7 +114,10 @@ class Scanner:
 
     def advance_to(self, end: int) -> None:
         self.previous_end = end
-        self.position = skip_space(self.text, end).end()
+        text = self.text
+        start = end + 1 if end < len(text) and text[end] == " " else end
+        is_token = start < len(text) and ord(text[start]) > _SPACE and text[start] != "/"
+        self.position = start if is_token else skip_space(text, start).end()
 
     def fail(self, message: str, offset: int | None = None, kind: type[ParseError] = ParseError) -> NoReturn:
         offset = self.position if offset is None else offset
@@ -151,8 +157,11 @@ class Scanner:
                 if end := text.find('"', position + 1) + 1:
                     self.advance_to(end)
                     return Token(name, self.scope.blob_token(position, end))
-        if match := self._basic_token(text, position):
-            word, kind = match[0], match.lastgroup or ""
+        word, kind = text[position : position + 1], "PUNCTUATION"
+        if word not in _LONE_MARKS:
+            match = self._basic_token(text, position)
+            word, kind = (match[0], match.lastgroup or "") if match else ("", "")
+        if word:
             token = table.literals.get(word) if kind in ("PUNCTUATION", "NAME") else None
             if token is None or token.type not in row or (row[token.type] < 0 and not table.accepts(stack, token.type)):
                 token = None
@@ -161,8 +170,7 @@ class Scanner:
                 if kind in row and (row[kind] >= 0 or table.accepts(stack, kind)):
                     token = Token(kind, self.converters[kind](word) if kind in self.converters else word)
             if token is not None:
-                self.previous_end = match.end()
-                self.position = skip_space(text, self.previous_end).end()
+                self.advance_to(position + len(word))
                 return token
         for name in phrases:
             if row[name] >= 0 or table.accepts(stack, name):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from typing import Any, Final
 
@@ -84,7 +85,7 @@ class Printer:
         self._line_ends: dict[Location, str] = {}
         self._generic = options.generic or not valid
         self._default_dialect = "builtin"
-        self._templates: dict[str, dict[Hashable, PrintTemplate | None]] = {}
+        self._templates: dict[str, dict[Hashable, PrintTemplate | None]] = defaultdict(dict)
         self._names = names_around(
             root,
             generic=self._generic,
@@ -132,7 +133,7 @@ class Printer:
 
     def generic(self, op: Operation) -> None:
         """Write `op` in generic form, without its results and location."""
-        templates = self._templates.setdefault("generic form", {})
+        templates = self._templates["generic form"]
         key = signature_key(op)
         template = templates.get(key)
         if template is None:
@@ -188,7 +189,7 @@ class Printer:
     def ops(self, op: Operation | None, stop: Operation | None) -> None:
         """Write a run of ops, each on its own line."""
         out, indent, names, heads = self.out, self.indent, self._names.values, self._names.heads
-        templates = self._templates.setdefault(self._default_dialect, {})
+        templates = self._templates["" if self._generic else self._default_dialect]
         while op is not stop and op is not None:
             results, key = op.results, quick_key(op)
             template = templates.get(key)
@@ -225,7 +226,7 @@ class Printer:
     def _renamed(self, op: Operation) -> None:
         """In generic form, the ops that differ only in their symbols share a template."""
         key = signature_key(op)
-        templates, like = self._templates.setdefault("renamed ops", {}), (key[0], op.properties.model, key[2:])
+        templates, like = self._templates["renamed ops"], (key[0], op.properties.model, key[2:])
         properties = self.spell.in_full(op.properties)
         template = templates.get(like)
         if template is None:
