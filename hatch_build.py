@@ -57,9 +57,8 @@ class CompileHook(BuildHookInterface):
         command = [sys.executable, "-m", "mypyc", *MYPY_FLAGS, *files]
         # The time goes to Python's own functions, so a higher level would only make installing slower.
         levels = {"MYPYC_OPT_LEVEL": "1", "MYPYC_DEBUG_LEVEL": "0"}
-        if sys.platform == "linux":  # Direct calls are quicker to make, and to compile.
-            flags = os.environ.get("CFLAGS") or sysconfig.get_config_var("CFLAGS")
-            levels["CFLAGS"] = f"{flags} -fvisibility=hidden -fno-plt"
+        if sys.platform == "linux":  # Direct calls, and without the `-Wall` of Python's own flags, which is slow.
+            levels["CFLAGS"] = f"-DNDEBUG -fwrapv -fvisibility=hidden -fno-plt {os.environ.get('CFLAGS', '')}"
         done = subprocess.run(command, cwd=self.scratch, env=os.environ | levels, capture_output=True, text=True)
         # mypyc warns where its code will not do what Python's does, as when it makes a list of an endless generator.
         if done.returncode or re.search(r"\.py:\d+: warning:", done.stdout + done.stderr):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from pyopt.ir.interned import HAS_SYMBOL, MAY_HAVE_ALIAS, Interned
@@ -189,6 +190,13 @@ class DictionaryAttr(Attribute, _Entries):
         if isinstance(entries, DictionaryAttr):
             return entries
         return cls(tuple(sorted(entries.items()))) if entries else NO_ATTRIBUTES
+
+    @cached_property
+    def has_typed_refs(self) -> bool:
+        """Whether a type in it holds a symbol reference."""
+        if isinstance(self.model, DictionaryAttr):
+            return self.model.has_typed_refs
+        return any(isinstance(part, Type) for part in self.walk(HAS_SYMBOL))
 
     def without(self, *names: str) -> DictionaryAttr:
         if self.keys().isdisjoint(names):

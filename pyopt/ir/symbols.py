@@ -119,14 +119,22 @@ def sure_refs(op: Operation) -> list[SymbolRefAttr]:
 
 def replace_sure_refs(op: Operation, change: Callable[[SymbolRefAttr], Attribute]) -> None:
     """As `replace_symbol_refs`, for only the `sure_refs`."""
-    marks = iter(marked_refs(op))
-    replace_symbol_refs(op, lambda ref: change(ref) if next(marks)[1] else ref)
+    if _is_sure_of_refs(op):
+        replace_symbol_refs(op, change)
+    else:
+        marks = iter(marked_refs(op))
+        replace_symbol_refs(op, lambda ref: change(ref) if next(marks)[1] else ref)
+
+
+def _is_sure_of_refs(op: Operation) -> bool:
+    return op.carried is None and not (op.properties.has_typed_refs or op.attributes.has_typed_refs)
 
 
 def doubtful_refs(op: Operation) -> list[SymbolRefAttr]:
     """What `op` may refer to besides its `sure_refs`. Such a symbol must stay, and keep its name."""
-    refs = [ref for ref, is_sure in marked_refs(op) if not is_sure] if has_symbol_refs(op) else []
-    return refs + unlisted_refs(op)
+    if not has_symbol_refs(op) or _is_sure_of_refs(op):
+        return unlisted_refs(op)
+    return [ref for ref, is_sure in marked_refs(op) if not is_sure] + unlisted_refs(op)
 
 
 def unlisted_refs(op: Operation) -> list[SymbolRefAttr]:

@@ -72,9 +72,10 @@ def retarget(module: Operation, moves: Mapping[tuple[str, ...], tuple[str, ...]]
 
     def moved(ref: SymbolRefAttr) -> SymbolRefAttr:
         if ref.root in roots and (user is module or _looks_in(module, user, ref.root, symbols)):
-            for length in range(len(ref.path), 0, -1):
-                if start := moves.get(ref.path[:length]):
-                    return SymbolRefAttr.from_path(start + ref.path[length:])
+            path = ref.path
+            for length in range(len(path), 0, -1):
+                if start := moves.get(path[:length]):
+                    return SymbolRefAttr(start[0], start[1:] + path[length:])
         return ref
 
     for user in module.walk() if moves else ():

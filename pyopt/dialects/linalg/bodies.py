@@ -165,7 +165,7 @@ def same_body(block: Block, prototype: Block) -> bool:
     twins: dict[Value, Value] = dict(zip(prototype.arguments, block.arguments))  # noqa: B905
     op, model = block.first, prototype.first
     while op is not None and model is not None:
-        if op.definition.is_constant:
+        if op.definition.is_constant and not op.attributes:
             op = op.next
         elif model.definition.is_constant:
             model = model.next

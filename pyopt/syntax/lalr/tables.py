@@ -111,8 +111,10 @@ class Table:
         return parser.feed_token(END, True)
 
     def _tokens_at(self, text: str, position: int, state: int) -> list[Token]:
-        row = self.actions[state]
-        tokens = [token for word, token in self.literals.items() if text.startswith(word, position)]
+        row, first = self.actions[state], text[position]
+        tokens = [
+            token for word, token in self.literals.items() if word[0] == first and text.startswith(word, position)
+        ]
         for name, (pattern, _) in self.patterns.items():
             if name in row and (match := compiled(pattern).match(text, position)):
                 tokens.append(Token(name, match[0]))

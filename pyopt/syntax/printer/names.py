@@ -226,6 +226,9 @@ class Names:
 
     def _results(self, op: Operation) -> None:
         definition, results = op.definition, op.results
+        if self._generic and len(results) > 1 and not (self._keep or self._located or op.carried or self.ungrouped):
+            self._group(op, self._name(None))
+            return
         hints: Sequence[str | None] = ("",)
         if self._keep or op.carried or (len(results) > 1 and not self._generic and _keeps_names(op)):
             hints = [None if not r.name or "#" in r.name else r.name for r in results]
@@ -248,6 +251,11 @@ class Names:
             for index in range(start, end):
                 self.values[results[index]] = name if end - start == 1 else f"{name}#{index - start}"
         self.heads[op] = ", ".join(groups)
+
+    def _group(self, op: Operation, name: str) -> None:
+        self.heads[op] = f"{name}:{len(op.results)}"
+        for result in op.results:
+            self.values[result] = f"{name}#{result.index}"
 
     def _name(self, hint: str | None) -> str:
         used = self._used

@@ -35,6 +35,7 @@ MAX_LINE: Final = 4096
 """A longer line is not looked up. It would hardly recur, and one endless line must not be rescanned."""
 
 _DEFINES: Final = f'{SYMBOL_NAME} = "'
+_DEFINES_SYMBOL: Final = _DEFINES + "\r\r@"
 
 
 class Opening:
@@ -111,10 +112,9 @@ def _only_places_literals(template: OpTemplate, shape: str) -> bool:
 
 def _blank(shape: str) -> tuple[str, list[str]]:
     """The shape without the names of its symbols and labels, and those, each with `@` or `^`."""
-    if _DEFINES in shape:
-        shape = shape.replace(_DEFINES, _DEFINES + "\r\r@")
     words: list[str] = []
-    return blank_words(blank_words(shape, "@", words), "^", words), words
+    key = blank_words(shape.replace(_DEFINES, _DEFINES_SYMBOL), "@", words)
+    return blank_words(key, "^", words) if "^" in key else key, words
 
 
 def _accounts_for(entry: OpTemplate | Label, words: list[str], shape: str) -> bool:
