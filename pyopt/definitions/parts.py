@@ -10,8 +10,9 @@ from pyopt.definitions.constraints import Constraint, VariadicOfVariadic
 from pyopt.definitions.properties import ANY_ATTRIBUTE, I32_ARRAY, Property, array_values, i32_array
 from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictionaryAttr
 from pyopt.ir.diagnostics import did_you_mean
+from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import Type
+from pyopt.ir.types import I32, Type
 from pyopt.ir.values import Value
 
 T = TypeVar("T")
@@ -65,7 +66,11 @@ class OpParts:
     def _respelled(self, given: DictionaryAttr) -> DictionaryAttr:
         for old, new in _OLD_SPELLINGS.items():
             if old in given and new in self.properties:
-                given = given.without(old).updated({new: given[old]})
+                sizes = given[old]
+                if isinstance(sizes, DenseElementsAttr) and sizes.type.element is I32:  # As written until 2022.
+                    count = min(sizes.type.element_count or 0, len(self.operands) + len(self.results) + 1)
+                    sizes = i32_array(*list(sizes.numbers()) * (count if sizes.is_splat else 1))
+                given = given.without(old).updated({new: sizes})
         return given
 
     def operand_spans(self, count: int, properties: Mapping[str, Attribute]) -> dict[str, slice]:
