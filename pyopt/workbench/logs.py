@@ -23,6 +23,7 @@ _OP = re.compile(rb"\n((?:" + _OP_START + rb")[^\n]*+)")
 _ALIAS = re.compile(rb"\n[#!][\w$.-]++ = ")
 _CLOSER = re.compile(rb"\n\}(?![^\n]*\{[ \t\r]*+(?:\n|\Z))[^\n]*+")
 _TRAILER = re.compile(rb"(?:\n#[\w$.-]++ = loc\([^\n]*+)*+(?:\s*?\n\{-#.*?\n#-\})?", re.DOTALL)
+_BANNER_END = re.compile(rb"//----- //(?:\s|\x1b\[[0-9;]*+m)*+\Z")
 _TWO_BLANK_LINES = re.compile(rb"(?:[ \t\r]*+\n){3}")
 _NO_SUBJECT = Subject("", "")
 
@@ -148,7 +149,7 @@ def _banners(block: bytes) -> Iterator[tuple[Banner, int, int]]:
         end = block.find(b"\n", start)
         end = len(block) if end < 0 else end
         before = block[block.rfind(b"\n", 0, start) + 1 : start]
-        if before and (before.lstrip().startswith(b"//") or not block[start:end].rstrip().endswith(b"//----- //")):
+        if before and (before.lstrip().startswith(b"//") or not _BANNER_END.search(block, start, end)):
             continue
         if banner := _banner(block[start + len(_MARK) : end]):
             yield banner, start, end

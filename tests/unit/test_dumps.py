@@ -301,3 +301,10 @@ def test_the_alignment_is_a_longest_common_subsequence(seed):
     pairs = common(old, new)
     assert len(pairs) == lengths[-1][-1] and all(old[i] == new[j] for i, j in pairs)
     assert all(i < k and j < m for (i, j), (k, m) in pairwise(pairs))
+
+
+def test_a_banner_between_colour_codes_is_found():
+    first, rest = LOG.split("\n", 1)
+    coloured = f"\x1b[1m{first}\x1b[0m\r\n{rest}"
+    plain, found = ([dump.banner for dump in logs.scan(io.BytesIO(text.encode()), "a")] for text in (LOG, coloured))
+    assert found == plain and len(found) == 5
