@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from pyopt.ir.interned import HAS_SYMBOL, MAY_HAVE_ALIAS, Interned
 from pyopt.ir.spelling import Speller
-from pyopt.ir.strings import bare_or_quoted, decimal, quote
+from pyopt.ir.strings import decimal, quote
 from pyopt.ir.types import F64, I1, I64, FloatType, IntegerType, Type
 
 
@@ -137,7 +137,7 @@ class SymbolRefAttr(Attribute):
         return cls(root, tuple(nested))
 
     def spell(self, p: Speller) -> str:
-        return "@" + "::@".join(map(bare_or_quoted, (self.root, *self.nested)))
+        return p.symbol(self.root, self.nested)
 
 
 class StridedLayoutAttr(Attribute):

@@ -40,6 +40,12 @@ class Speller:
         texts = [bare_or_quoted(k) if v is unit else f"{bare_or_quoted(k)} = {self.text(v)}" for k, v in entries]
         return f"{{{', '.join(texts)}}}"
 
+    def symbol(self, root: str, nested: tuple[str, ...]) -> str:
+        text = "@" + bare_or_quoted(root)
+        for name in nested:
+            text = f"{text}::@{bare_or_quoted(name)}"
+        return text
+
     def alias(self, value: Interned) -> str | None:
         """The alias that stands for `value`, if it has one."""
         return None

@@ -252,9 +252,11 @@ class SymbolTables:
 
         An op of unknown kind counts as a table if it holds that name.
         """
-        for op in user.ancestors():
+        op = user.parent_op
+        while op is not None:
             if op.definition.is_symbol_table or (not op.definition.defined and name in self.table(op)):
                 return op
+            op = op.parent_op
         return None
 
     def resolve(self, user: Operation, ref: SymbolRefAttr) -> Operation | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from pyopt.ir.attributes import UNIT, DictionaryAttr
+from pyopt.ir.attributes import UNIT, DictionaryAttr, StringAttr, SymbolRefAttr
 from pyopt.ir.elements import Resource
 from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned
 from pyopt.ir.locations import Location
@@ -12,7 +12,7 @@ from pyopt.ir.opaque import Aliased
 from pyopt.ir.operations import Operation
 from pyopt.ir.source import LARGE_BLOB
 from pyopt.ir.spelling import Speller, hex_digits
-from pyopt.ir.strings import bare_or_quoted
+from pyopt.ir.strings import bare_or_quoted, quote
 from pyopt.ir.weights import Buffer, pieces
 from pyopt.syntax.printer.aliases import Aliases
 
@@ -105,7 +105,12 @@ class AttributePrinter(Speller):
             from pyopt.syntax.printer.annotations import pretty_location
 
             return pretty_location(value, self)
-        return self.entries(value.entries, UNIT) if type(value) is DictionaryAttr else value.spell(self)
+        # Those that every symbol brings anew are spelled without a call into plain Python.
+        if type(value) is DictionaryAttr:
+            return self.entries(value.entries, UNIT)
+        if type(value) is SymbolRefAttr:
+            return self.symbol(value.root, value.nested)
+        return quote(value.value) if type(value) is StringAttr and value.type is None else value.spell(self)
 
     def argument_location(self, location: Location) -> str:
         """It is written out, but its parts may be aliases."""

@@ -61,6 +61,7 @@ class Memo:
         self.next_statement = boundaries.next_statement(dialect == boundaries.IN_CARRIED)
         self.entries: dict[str, Entry] = {}
         self._by_blanked: dict[str, tuple[Entry, list[str]]] = {}
+        self._opened: dict[str, tuple[str, list[str]]] = {}
         self._holes = HoleMemo()
 
     def remember(self, shape: str, entry: Entry) -> None:
@@ -68,14 +69,14 @@ class Memo:
         if isinstance(entry, OpTemplate) and "\r" not in shape and _only_places_literals(entry, shape):
             parts = entry.properties, entry.attributes, entry.operand_types, entry.result_types
             self._holes.learn(shape, parts, head_length(shape), entry)
-        key, words = _blank(shape)
+        key, words = self._blank_lines(shape)
         if not words or any("@" in text or "^" in text for text in compiled(STRING).findall(shape)):
             return
         if isinstance(entry, Opening) or _accounts_for(entry, words, shape):
             self._by_blanked[key] = entry, words
 
     def similar(self, shape: str) -> Entry | None:
-        key, words = _blank(shape)
+        key, words = self._blank_lines(shape)
         found = self._by_blanked.get(key) if words else None
         if found is None:
             return self._refilled(shape)
@@ -88,6 +89,19 @@ class Memo:
             if "\r" not in shape:  # An op with a symbol and a region hardly comes twice.
                 self.entries[shape] = entry
         return entry
+
+    def _blank_lines(self, shape: str) -> tuple[str, list[str]]:
+        """As `_blank`, with the first line apart: it comes again along with the line that closes its region."""
+        end = shape.find("\r")
+        if end >= 0:
+            first = shape[:end]
+            key, words = self._opened.pop(first) if first in self._opened else _blank(first)
+            rest, later = _blank(shape[end:])
+            return key + rest, words + later
+        key, words = _blank(shape)
+        if words and shape.endswith("{"):
+            self._opened[shape] = key, words
+        return key, words
 
     def _refilled(self, shape: str) -> OpTemplate | None:
         found = self._holes.recall(shape, head_length(shape))
