@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
+from typing import Final
 
 from pyopt.ir.attributes import (
     ArrayAttr,
@@ -20,8 +21,8 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
 
-SYMBOL_NAME = "sym_name"
-VISIBILITY = "sym_visibility"
+SYMBOL_NAME: Final = "sym_name"
+VISIBILITY: Final = "sym_visibility"
 
 
 def symbol_name(op: Operation) -> str | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, Final
 
 from pyopt.ir.attributes import NO_ATTRIBUTES, DictionaryAttr, SymbolRefAttr
 from pyopt.ir.carried_text import EMBEDDED, LEADING_SYMBOL, Embedded, Hole
@@ -13,7 +13,7 @@ from pyopt.ir.strings import quote
 from pyopt.ir.symbols import VISIBILITY, symbol_name, visibility
 from pyopt.ir.types import spell_results
 
-BARE_PROPERTIES = ""
+BARE_PROPERTIES: Final = ""
 """The key under which an unknown op keeps properties that are not a dictionary."""
 
 
@@ -28,11 +28,11 @@ class RegionPiece:
 Piece = str | int | RegionPiece
 """A number stands for a name: the operands', then the successors', then each binding's and its location."""
 
-_GAP = "\0\1"
+_GAP: Final = "\0\1"
 """Encloses what stands for a piece in the text that a format writes. No text of the IR is printed with a NUL."""
 
 
-LINE_BREAK = "\r"
+LINE_BREAK: Final = "\r"
 """What a format writes to start a line, which is then indented. A line break within an attribute must stay as it is."""
 
 

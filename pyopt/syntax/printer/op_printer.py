@@ -179,7 +179,7 @@ class Printer:
             comment = f"  // {len(sources)} preds: {', '.join(sources)}"
         else:
             comment = f"  // pred: {sources[0]}" if sources else "  // no predecessors" * (not block.is_entry)
-        self.write(f"{self.indent}{self.label(block)}{arguments}:{comment}\n")
+        self.out.append(f"{self.indent}{self.label(block)}{arguments}:{comment}\n")
 
     def _argument_users(self, block: Block) -> None:
         from pyopt.syntax.printer.annotations import argument_comment

@@ -135,8 +135,8 @@ class IRBuilder:
             self.carried.leave(frame)
 
     def _operands(self, template: OpTemplate, names: list[str], offset: int) -> tuple[Value, ...]:
-        use, types = self.scopes.use, template.operand_types
-        return tuple([use(names[slot], types[index], offset) for index, slot in enumerate(template.operands)])
+        scopes, types = self.scopes, template.operand_types
+        return tuple([scopes.use(names[slot], types[index], offset) for index, slot in enumerate(template.operands)])
 
     def _operation(
         self,
