@@ -181,7 +181,8 @@ class ConstantAnalysis:
         flows = list(role.flows(op)) if role else []
         origins = {flow.origin for flow in flows}
         exits = [block.last for region in op.regions for block in region.blocks if not block.successors]
-        if role is None or not origins.issuperset(exits) or any(last and last.carried for last in exits):
+        is_opaque = any(last and (last.carried or not last.definition.is_terminator) for last in exits)
+        if role is None or is_opaque or not origins.issuperset(exits):
             return False
         self._untaken[op] = []
         for flow in flows:
