@@ -12,7 +12,9 @@ from typing import IO, NamedTuple
 from pyopt.ir.strings import from_bytes
 from pyopt.workbench.printed_lines import Subject, subject_of
 
-_MARK = b"// -----// IR Dump "
+_MARK = b"-----//"
+_GAP = rb"(?:[ \t]|\xc2\xa0)++"  # A log that is copied from a web page may hold no-break spaces.
+_BANNER_START = re.compile(rb"//%b%b%bIR%bDump%b" % (_GAP, _MARK, _GAP, _GAP, _GAP))
 _BLOCK = 1 << 20
 _KEPT = 1 << 16
 """Of a line that is far longer, the search sees only this much of each end."""
@@ -23,7 +25,8 @@ _OP = re.compile(rb"\n((?:" + _OP_START + rb")[^\n]*+)")
 _ALIAS = re.compile(rb"\n[#!][\w$.-]++ = ")
 _CLOSER = re.compile(rb"\n\}(?![^\n]*\{[ \t\r]*+(?:\n|\Z))[^\n]*+")
 _TRAILER = re.compile(rb"(?:\n#[\w$.-]++ = loc\([^\n]*+)*+(?:\s*?\n\{-#.*?\n#-\})?", re.DOTALL)
-_BANNER_END = re.compile(rb"//----- //(?:\s|\x1b\[[0-9;]*+m)*+\Z")
+_BANNER_END = re.compile(rb"//-----%b//(?:\s|\x1b\[[0-9;]*+m)*+\Z" % _GAP)
+_BARE_RETURN = re.compile(rb'//----- //\r++[\w#!%"]')
 _TWO_BLANK_LINES = re.compile(rb"(?:[ \t\r]*+\n){3}")
 _NO_SUBJECT = Subject("", "")
 
@@ -41,7 +44,7 @@ class Banner(NamedTuple):
 @lru_cache(4096)
 def _banner(line: bytes) -> Banner | None:
     """LLVM 22 writes `After CSE Failed (cse)`, and later ones `After CSEPass Failed: cse{options}`."""
-    moment, _, text = from_bytes(line).partition(" //----- //")[0].rstrip().partition(" ")
+    moment, _, text = " ".join(from_bytes(line).split()).partition(" //----- //")[0].partition(" ")
     if moment not in ("Before", "After"):
         return None
     target = None
@@ -142,16 +145,21 @@ def _blocks(file: IO[bytes]) -> Iterator[tuple[bytes, int]]:
         yield b"".join((b"\n", block, rest)), dropped
 
 
-def _banners(block: bytes) -> Iterator[tuple[Banner, int, int]]:
+def _banners(block: bytes, path: str) -> Iterator[tuple[Banner, int, int]]:
     """Each with its span. One may follow output that lacks its line break, but not stand in a comment or a string."""
     end = 0
-    while (start := block.find(_MARK, end)) >= 0:
-        end = block.find(b"\n", start)
+    while (mark := block.find(_MARK, end)) >= 0:
+        line, end = block.rfind(b"\n", 0, mark) + 1, block.find(b"\n", mark)
         end = len(block) if end < 0 else end
-        before = block[block.rfind(b"\n", 0, start) + 1 : start]
+        if not (opening := _BANNER_START.search(block, line, end)):
+            continue
+        start = opening.start()
+        if _BARE_RETURN.search(block, start, end):
+            raise OSError(0, "its lines end in CR alone; save it with LF or CRLF", path)
+        before = block[line:start]
         if before and (before.lstrip().startswith(b"//") or not _BANNER_END.search(block, start, end)):
             continue
-        if banner := _banner(block[start + len(_MARK) : end]):
+        if banner := _banner(block[opening.end() : end]):
             yield banner, start, end
 
 
@@ -161,7 +169,7 @@ def scan(file: IO[bytes], path: str, first_number: int = 1) -> Iterator[Dump]:
     offset, line, number = -1, 0, first_number
     for block, dropped in _blocks(file):
         position = 0
-        for banner, start, end in _banners(block):
+        for banner, start, end in _banners(block, path):
             shift = offset + (dropped if start >= len(block) - _KEPT else 0)
             if dump:
                 dump.see(block, position, start)

@@ -308,3 +308,14 @@ def test_a_banner_between_colour_codes_is_found():
     coloured = f"\x1b[1m{first}\x1b[0m\r\n{rest}"
     plain, found = ([dump.banner for dump in logs.scan(io.BytesIO(text.encode()), "a")] for text in (LOG, coloured))
     assert found == plain and len(found) == 5
+
+
+@pytest.mark.parametrize("gap", ["\xa0", "\t", "  "])
+def test_odd_spaces_in_a_banner_lose_no_dump(gap, on):
+    lines = [line.replace(" ", gap) if "IR Dump" in line else line for line in LOG.split("\n")]
+    assert on("\n".join(lines), "--list-dumps").stdout == on(LOG, "--list-dumps").stdout != ""
+
+
+def test_a_log_whose_lines_end_in_cr_is_refused_for_that(on):
+    done = on(LOG.replace("\n", "\r"), "--list-dumps")
+    assert done.stdout == "" and "its lines end in CR alone" in done.stderr
