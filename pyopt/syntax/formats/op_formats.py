@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from pyopt.definitions.constraints import Constraint, Derived, VariadicOfVariadic
+from pyopt.definitions.constraints import Constraint, Derived, Variadic, VariadicOfVariadic
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.parts import RESULT_SEGMENT_SIZES, SEGMENT_SIZES, as_list, listed_part
 from pyopt.definitions.properties import i32_array
@@ -19,7 +19,7 @@ from pyopt.ir.values import Value
 from pyopt.syntax.formats.checks import check_format, unsettled_types
 from pyopt.syntax.formats.directives import SHARED
 from pyopt.syntax.formats.elements import EVERY, Element, format_of
-from pyopt.syntax.formats.reading import Found, Steps, gather
+from pyopt.syntax.formats.reading import Found, Steps, constraint_of, gather
 from pyopt.syntax.formats.writing import CannotSay, Writer
 from pyopt.syntax.op_templates import OpTemplate, RegionTemplate
 from pyopt.syntax.print_templates import RegionText, name_gap, unstated_attributes
@@ -49,6 +49,13 @@ class OpFormat:
             or any(isinstance(constraint, Derived) for constraint in constraints)
         )
         """Whether no function of the dialect's own sees what the text says."""
+        is_bundled = definition.dialect is not None and definition.dialect.lazy
+        self.bare_type_lists = [e for e in self.format.elements if is_bundled and self._is_type_list(e)]
+        """Those outside any optional group. MLIR cannot read one that is empty."""
+
+    def _is_type_list(self, element: Element) -> bool:
+        constraint = constraint_of(self.format, element) if element.kind == "types" else None
+        return isinstance(constraint, Variadic) and not constraint.optional
 
     def _only_places(self, name: str) -> bool:
         directive = self.format.directive(name)
@@ -135,6 +142,8 @@ class OpFormat:
         if attributes and ("attributes", "") not in self.format.keys:
             return None
         if self.infers_results and self.definition.infer_results(op) != list(op.result_types):
+            return None
+        if not all(self._part(op, element) for element in self.bare_type_lists):
             return None
 
         def part(element: Element) -> Any:
