@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -214,27 +214,6 @@ class DictionaryAttr(Attribute, _Entries):
 
     def spell(self, p: Speller) -> str:
         return p.entries(self.entries, UNIT)
-
-
-def symbol_refs_in(value: Interned) -> list[SymbolRefAttr]:
-    """Every occurrence of a symbol reference in `value`, at any depth, in order."""
-    if isinstance(value, SymbolRefAttr) or not value.flags & HAS_SYMBOL:
-        return [value] if isinstance(value, SymbolRefAttr) else []
-    parts: Iterable[Interned] = value.values() if isinstance(value, DictionaryAttr) else value.children
-    return [ref for part in parts if part.flags & HAS_SYMBOL for ref in symbol_refs_in(part)]
-
-
-def map_symbol_refs(value: Any, change: Callable[[SymbolRefAttr], Attribute]) -> Any:
-    """`value` with `change` applied to each occurrence, in the order of `symbol_refs_in`."""
-    if not value.flags & HAS_SYMBOL:
-        return value
-    if isinstance(value, SymbolRefAttr):
-        return change(value)
-    if isinstance(value, DictionaryAttr):  # The same as below, but quicker.
-        return DictionaryAttr(tuple([(name, map_symbol_refs(part, change)) for name, part in value.entries]))
-    if isinstance(value, ArrayAttr):
-        return ArrayAttr(tuple([map_symbol_refs(part, change) for part in value.elements]))
-    return value.map_children(lambda child: map_symbol_refs(child, change))
 
 
 UNIT = UnitAttr()

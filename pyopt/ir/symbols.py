@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import count
-from typing import Final
+from typing import Any, Final
 
-from pyopt.ir.attributes import (
-    ArrayAttr,
-    Attribute,
-    DictionaryAttr,
-    StringAttr,
-    SymbolRefAttr,
-    map_symbol_refs,
-    symbol_refs_in,
-)
+from pyopt.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
 from pyopt.ir.carried_text import EMBEDDED, LEADING_SYMBOL, Embedded, Hole
 from pyopt.ir.interned import HAS_SYMBOL, Interned
+from pyopt.ir.interning import intern
 from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
@@ -50,6 +44,29 @@ def may_be_symbol_table(op: Operation) -> bool:
 
 def has_symbol_refs(op: Operation) -> bool:
     return bool((op.properties.flags | op.attributes.flags) & HAS_SYMBOL)
+
+
+def symbol_refs_in(value: Interned) -> list[SymbolRefAttr]:
+    """Every occurrence of a symbol reference in `value`, at any depth, in order."""
+    if isinstance(value, SymbolRefAttr):
+        return [value]
+    parts = _children(value) if value.flags & HAS_SYMBOL else ()
+    return [ref for part in parts if part.flags & HAS_SYMBOL for ref in symbol_refs_in(part)]
+
+
+def map_symbol_refs(value: Any, change: Callable[[SymbolRefAttr], Attribute]) -> Any:
+    """`value` with `change` applied to each occurrence, in the order of `symbol_refs_in`."""
+    flags: int = value.flags
+    if not flags & HAS_SYMBOL:
+        return value
+    if isinstance(value, SymbolRefAttr):
+        return change(value)
+    if isinstance(value, DictionaryAttr):  # The same as the last line, but quicker.
+        entries = [(name, map_symbol_refs(part, change)) for name, part in value.entries]
+        return intern(DictionaryAttr, (tuple(entries),))
+    if isinstance(value, ArrayAttr):
+        return intern(ArrayAttr, (tuple([map_symbol_refs(part, change) for part in value.elements]),))
+    return value.map_children(partial(map_symbol_refs, change=change))
 
 
 def _all_attributes(op: Operation) -> DictionaryAttr:

@@ -10,18 +10,10 @@ from __future__ import annotations
 from functools import partial
 from typing import Any, Final
 
-from pyopt.ir.attributes import (
-    ArrayAttr,
-    Attribute,
-    DictionaryAttr,
-    StringAttr,
-    SymbolRefAttr,
-    map_symbol_refs,
-    symbol_refs_in,
-)
+from pyopt.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
 from pyopt.ir.interned import HAS_SYMBOL
 from pyopt.ir.interning import intern
-from pyopt.ir.symbols import SYMBOL_NAME
+from pyopt.ir.symbols import SYMBOL_NAME, map_symbol_refs, symbol_refs_in
 from pyopt.ir.traits import Trait
 from pyopt.syntax.attributes.foreign_bodies import STRING
 from pyopt.syntax.attributes.literal_holes import HoleMemo
