@@ -5,7 +5,7 @@ import re
 
 from pyopt.syntax.carried.boundaries import next_statement
 from pyopt.syntax.lalr.patterns import rule_pattern
-from pyopt.syntax.reader.line_shapes import blank_values, blank_words, starts_plainly
+from pyopt.syntax.reader.line_shapes import Blanker, blank_values, blank_words, starts_plainly
 
 PIECES = [*'%%%@^#-$._ ,é"', "0", "17", "a", "Zz", "x9"]
 
@@ -21,6 +21,17 @@ def test_values_are_the_tokens_of_the_grammar():
         names = []
         assert blank_values(f"%x{line}1", 2, len(line) + 2, names) == value.sub("\n", line)
         assert names == [token[1:] for token in value.findall(line)]
+
+
+def test_a_line_is_blanked_alike_when_new_when_it_recurs_and_once_few_do():
+    given = [line for line in lines()[:200] for _ in range(3)] + lines()
+    text, start = "".join(given), 0
+    blanker = Blanker(text)
+    for line in given:
+        names, expected = ["earlier"], ["earlier"]
+        assert blanker.blank(start, start + len(line), names) == blank_values(line, 0, len(line), expected)
+        assert names == expected
+        start += len(line)
 
 
 def test_a_plain_start_is_one_by_the_grammar():

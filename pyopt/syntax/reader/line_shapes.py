@@ -22,6 +22,8 @@ _EQUALS: Final = 61
 _AT: Final = 64
 _CARET: Final = 94
 _UNDERSCORE: Final = 95
+_PATIENCE: Final = 1000
+"""By how many the new lines may outnumber the recurring ones."""
 
 
 def skip_indent(text: str, position: i64) -> i64:
@@ -116,6 +118,32 @@ def blank_values(text: str, start: i64, end: i64, names: list[str]) -> str:
         sigil = text.find("%", stop, end)
     pieces.append(text[start:end])
     return "\n".join(pieces)
+
+
+class Blanker:
+    """Does `blank_values` once for each distinct line, since functions that are alike use the same names too.
+
+    It gives up on a text whose lines hardly recur, as in generic form, where no name is used twice.
+    """
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._known: dict[str, tuple[str, list[str]]] = {}
+        self._patience: i64 = _PATIENCE
+
+    def blank(self, start: i64, end: i64, names: list[str]) -> str:
+        if not self._patience:
+            return blank_values(self._text, start, end, names)
+        line = self._text[start:end]
+        known = self._known.get(line)
+        if known is None:
+            found: list[str] = []
+            known = self._known[line] = blank_values(line, 0, len(line), found), found
+            self._patience -= 1
+        elif known[1] and self._patience < _PATIENCE:
+            self._patience += 1
+        names += known[1]
+        return known[0]
 
 
 def blank_words(shape: str, sigil: str, words: list[str]) -> str:

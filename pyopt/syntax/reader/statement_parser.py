@@ -19,7 +19,7 @@ from pyopt.syntax.carried.boundaries import IN_CARRIED
 from pyopt.syntax.formats.op_tables import START
 from pyopt.syntax.op_templates import Label, LaterLocation, OpTemplate, Slot, Statement, Statements, naming_problem
 from pyopt.syntax.reader import op_grammars
-from pyopt.syntax.reader.line_shapes import blank_values, skip_indent, starts_plainly
+from pyopt.syntax.reader.line_shapes import Blanker, blank_values, skip_indent, starts_plainly
 from pyopt.syntax.reader.metadata import read_alias, read_metadata
 from pyopt.syntax.reader.op_names import carry_hint, custom_definition
 from pyopt.syntax.reader.shape_memo import MAX_LINE, Entry, Memo, Opening
@@ -60,6 +60,7 @@ class StatementParser:
         self.scanner = scanner
         self.text = scanner.text
         self.use_memo = memo
+        self.blanker = Blanker(scanner.text)
         scanner.location_holes = HoleMemo() if memo else None
         self.allow_unregistered = allow_unregistered
         self.memo_for = cache(Memo)
@@ -118,7 +119,7 @@ class StatementParser:
         cut = self._location_start(start, end)
         location = self.later_locations.get(text[cut:end]) if cut > 0 else None
         names: list[str] = []
-        shape = blank_values(text, start, end if location is None else cut, names)
+        shape = self.blanker.blank(start, end if location is None else cut, names)
         entry = memo.entries.get(shape)
         if entry is None and (cut < 0 or location is not None) and text[start] not in "#!{":
             entry = memo.similar(shape)
@@ -144,7 +145,7 @@ class StatementParser:
         regions: dict[int, tuple[int, Statements]] = {}
         bodies: list[Statements] = []
         while self.use_memo and len(bodies) <= _MOST_REGIONS and (end := self._line_end(position)) > 0:
-            shape += blank_values(text, position, end, names)
+            shape += self.blanker.blank(position, end, names)
             entry = memo.entries.get(shape) or memo.similar(shape)
             if entry is None:
                 break
