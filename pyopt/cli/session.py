@@ -17,7 +17,7 @@ from pyopt.ir.diagnostics import Diagnostic, PassError, PrintError, PyoptError, 
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.operations import Operation
 from pyopt.ir.source import Source
-from pyopt.ir.verifier import verify
+from pyopt.ir.verifier import checking_signatures_once, verify
 from pyopt.syntax.printer.op_printer import is_valid, render
 
 if TYPE_CHECKING:
@@ -147,7 +147,7 @@ class Session:
         self, source: Source, listener: Callable[[Diagnostic], None], on_failure: Callable[[Diagnostic], None]
     ) -> Pieces | None:
         try:
-            with listening(listener):
+            with listening(listener), checking_signatures_once():
                 return self._transform(source)
         except PyoptError as error:
             on_failure(error.diagnostic)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Final, TypeVar
 
@@ -22,6 +23,7 @@ _GRAPH: Final = Trait.GRAPH_REGIONS
 _NO_TERMINATOR: Final = Trait.NO_TERMINATOR
 _CARRIED_PROPERTIES = {SYMBOL_NAME, VISIBILITY, EMBEDDED, LEADING_SYMBOL}
 _MEMORY: ContextVar[dict[object, Any]] = ContextVar("memory")
+_VALID: ContextVar[set[Hashable]] = ContextVar("valid")
 T = TypeVar("T")
 
 
@@ -38,6 +40,16 @@ def verify(op: Operation, *, symbol_uses: bool = True) -> None:
         _MEMORY.reset(token)
 
 
+@contextmanager
+def checking_signatures_once() -> Iterator[None]:
+    """Verifications inside skip the signatures that an earlier one found valid. No rule may be added meanwhile."""
+    token = _VALID.set(set())
+    try:
+        yield
+    finally:
+        _VALID.reset(token)
+
+
 def remembered(make: Callable[[], T]) -> T:
     """What `make` gives, made once in a verification: for checks that would else search the same IR from each op."""
     memory = _MEMORY.get({})
@@ -49,7 +61,7 @@ def remembered(make: Callable[[], T]) -> T:
 
 class _Verifier:
     def __init__(self) -> None:
-        self.checked: set[Hashable] = set()
+        self.checked: set[Hashable] = _VALID.get(set())
         """The signatures found valid so far."""
         self.visible: set[Value] = set()
         """The values that dominate the current op."""

@@ -25,6 +25,7 @@ from pyopt import (
     record_property,
     writes,
 )
+from pyopt.ir.verifier import checking_signatures_once
 from pyopt.passes import Canonicalize
 
 shop = Dialect("shop", keeps_generic=True)
@@ -179,3 +180,22 @@ def test_every_kind_of_location_can_be_made():
     file = pyopt.FileLocation("a.py", 1, 2)
     made = pyopt.fuse([pyopt.CallSiteLocation(pyopt.NameLocation("f", file), pyopt.UnknownLocation()), file])
     assert made is pyopt.parse_attribute('loc(fused[callsite("f"("a.py":1:2) at unknown), "a.py":1:2])')
+
+
+def test_a_signature_is_checked_once_across_verifications_and_again_when_it_changes():
+    seen = []
+    definition = Dialect("once").define("make", "A value.", results={"result": ANY_TYPE})
+
+    @definition.constrain
+    def is_narrow(result):
+        seen.append(result)
+        pyopt.require(result.width < 64, "is too wide")
+
+    op = Operation.create(definition, result_types=[pyopt.parse_type("i8")])
+    with checking_signatures_once():
+        pyopt.verify(op), pyopt.verify(op)
+        assert len(seen) == 1
+        op.result.type = pyopt.parse_type("i64")
+        for _ in range(2):
+            with pytest.raises(pyopt.VerifyError, match="is too wide"):
+                pyopt.verify(op)
