@@ -76,7 +76,7 @@ class CarriedText(Interned):
         tokens: list[str | Hole] = []
         for part in self.parts:
             if isinstance(part, str):
-                tokens += re.findall(r'"(?:[^"\\]++|\\.)*+"|[\w$.]+|\S', part)
+                tokens += re.findall(r'"(?>[^"\\]++|\\.)*+"|[\w$.]+|\S', part)
             elif part not in (Hole.LOCATION, Hole.PARAMETER):
                 tokens.append(part)
         return CarriedText(self.name, tuple(tokens))

@@ -68,7 +68,7 @@ class Source:
     def op_location(self, offset: int) -> FileLocation:
         """The place of the name of the op whose statement starts at `offset`."""
         if offset >= 0 and self.text.startswith("%", offset):
-            results = re.compile(r"(?:[^=/]++|//.*)*+=(?:\s++|//.*)*+").match(self.text, offset)
+            results = re.compile(r"(?>[^=/]++|//.*)*+=(?>\s++|//.*)*+").match(self.text, offset)
             offset = results.end() if results else offset
         return self.location(offset)
 

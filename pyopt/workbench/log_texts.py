@@ -15,7 +15,7 @@ from pyopt.workbench.logs import Body
 from pyopt.workbench.printed_lines import STRING
 from pyopt.workbench.structural_diff import spaceless, tidied
 
-_DEFINITION = re.compile(r"^([#!][\w$.-]++) = (.*+(?:\n(?![#!][\w$.-]++ = ).++)*+)", re.MULTILINE)
+_DEFINITION = re.compile(r"^([#!][\w$.-]++) = (.*+(?>\n(?![#!][\w$.-]++ = ).++)*+)", re.MULTILINE)
 _ALIAS_USE = re.compile(rf"{STRING}|([#!][A-Za-z_][\w$]*+)(?![.<])")
 _MNEMONIC = re.compile(r"[#!]\w++\.[\w.]++(?=<)")
 _LOCATION_OR_STRING = re.compile(rf"{STRING}|(?<![=,]) loc\(")

@@ -13,7 +13,7 @@ from pyopt.ir.strings import from_bytes
 from pyopt.workbench.printed_lines import Subject, subject_of
 
 _MARK = b"-----//"
-_GAP = rb"(?:[ \t]|\xc2\xa0)++"  # A log that is copied from a web page may hold no-break spaces.
+_GAP = rb"(?>[ \t]|\xc2\xa0)++"  # A log that is copied from a web page may hold no-break spaces.
 _BANNER_START = re.compile(rb"//%b%b%bIR%bDump%b" % (_GAP, _MARK, _GAP, _GAP, _GAP))
 _BLOCK = 1 << 20
 _KEPT = 1 << 16
@@ -24,8 +24,8 @@ _OP_START = rb'"[\w.$]++"\(|%[^ ]++ |(?:[a-z_]\w*+\.[\w.$]++|module|func)(?=[ (<
 _OP = re.compile(rb"\n((?:" + _OP_START + rb")[^\n]*+)")
 _ALIAS = re.compile(rb"\n[#!][\w$.-]++ = ")
 _CLOSER = re.compile(rb"\n\}(?![^\n]*\{[ \t\r]*+(?:\n|\Z))[^\n]*+")
-_TRAILER = re.compile(rb"(?:\n#[\w$.-]++ = loc\([^\n]*+)*+(?:\s*?\n\{-#.*?\n#-\})?", re.DOTALL)
-_BANNER_END = re.compile(rb"//-----%b//(?:\s|\x1b\[[0-9;]*+m)*+\Z" % _GAP)
+_TRAILER = re.compile(rb"(?>\n#[\w$.-]++ = loc\([^\n]*+)*+(?:\s*?\n\{-#.*?\n#-\})?", re.DOTALL)
+_BANNER_END = re.compile(rb"//-----%b//(?>\s|\x1b\[[0-9;]*+m)*+\Z" % _GAP)
 _BARE_RETURN = re.compile(rb'//----- //\r++[\w#!%"]')
 _TWO_BLANK_LINES = re.compile(rb"(?:[ \t\r]*+\n){3}")
 _NO_SUBJECT = Subject("", "")

@@ -9,14 +9,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+STRING = r'"(?>[^"\\\n]++|\\.)*+"'
 NAME = r"[-$._a-zA-Z0-9]+"
 _MENTION = re.compile(rf"{STRING}|(?P<name>[%^]{NAME})(?:#(?P<index>[0-9]{{1,9}}))?")
-_RESULTS = re.compile(rf"\s*+((?:%{NAME}+(?::[0-9]{{1,6}})?(?:, )?)++) = ")
-_STATEMENT = re.compile(r'\s*+(?:%[^ ]++(?: %[^ ]++)*+ = |"|\w++\.\w|call |return\b|module\b)')
+_RESULTS = re.compile(rf"\s*+((?>%{NAME}+(?::[0-9]{{1,6}})?(?:, )?)++) = ")
+_STATEMENT = re.compile(r'\s*+(?:%[^ ]++(?> %[^ ]++)*+ = |"|\w++\.\w|call |return\b|module\b)')
 _SUBJECT = re.compile(
     rf'\s*+(?:%[^=]*+= )?(?:"(?P<generic>[\w.$]++)"\((?:.*?[{{ ]sym_name = (?P<stated>{STRING}))?'
-    rf"|(?P<custom>[\w.$]++)(?:(?: \w++)*+ @(?P<symbol>{STRING}|[\w$.-]++))?)"
+    rf"|(?P<custom>[\w.$]++)(?:(?> \w++)*+ @(?P<symbol>{STRING}|[\w$.-]++))?)"
 )
 
 

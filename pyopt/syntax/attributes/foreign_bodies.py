@@ -15,16 +15,16 @@ from pyopt.ir.types import FunctionType
 from pyopt.syntax.attributes.file_scope import FileScope
 from pyopt.syntax.lalr.tables import compiled
 
-STRING = r'"(?:[^"\\\n\v\f]++|\\(?:[0-9A-Fa-f]{2}|[nt"\\]))*+"'
+STRING = r'"(?>[^"\\\n\v\f]++|\\(?:[0-9A-Fa-f]{2}|[nt"\\]))*+"'
 SUFFIX = r"(?:[0-9]++|[A-Za-z$._-][\w$.-]*+)"
 _NAME = rf"(?:[A-Za-z_][\w$.]*+|{STRING})"
 _TRACKED = rf"distinct\s*\[\s*(?P<distinct>[0-9]{{1,20}})\s*\]|dense_resource\s*<\s*(?P<resource>{_NAME})\s*>"
 _CONSTANT = (
-    rf'(?P<constant>dense\s*<\s*(?=\[|"0x)(?:[^<>"]++|{STRING})*+>)'
-    r"(?=\s*:\s*(?:tensor|vector)\s*<(?P<shape>(?:[0-9]{1,18}x)++))"
+    rf'(?P<constant>dense\s*<\s*(?=\[|"0x)(?>[^<>"]++|{STRING})*+>)'
+    r"(?=\s*:\s*(?:tensor|vector)\s*<(?P<shape>(?>[0-9]{1,18}x)++))"
 )
 _TOKEN = (
-    rf"(?P<open>[<(\[{{])|(?P<close>[>)\]}}])|->|{STRING}|(?P<symbol>@{_NAME}(?:\s*::\s*@{_NAME})*+)"
+    rf"(?P<open>[<(\[{{])|(?P<close>[>)\]}}])|->|{STRING}|(?P<symbol>@{_NAME}(?>\s*::\s*@{_NAME})*+)"
     rf'|(?P<alias>[#!]{SUFFIX})|\b(?:{_TRACKED}|{_CONSTANT})|(?<=\s)//\s[^\n]*+|(?P<stray>["\0])'
 )
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}

@@ -35,7 +35,7 @@ from pyopt.syntax.lalr.tables import compiled
 
 # One set of first characters lets the search skip all else quickly. `0x` starts no literal, and `4x8` holds two.
 _LITERAL: Final = (
-    r'(["@#0-9-](?:(?<=")(?:[^"\\\n\v\f]++|\\(?:[0-9A-Fa-f]{2}|[nt"\\]))*+"|(?<=@)[A-Za-z_][\w$.]*+'
+    r'(["@#0-9-](?:(?<=")(?>[^"\\\n\v\f]++|\\(?:[0-9A-Fa-f]{2}|[nt"\\]))*+"|(?<=@)[A-Za-z_][\w$.]*+'
     r"|(?<=#)[\w$-]++(?![.<])|(?:(?<![\w.$^!-].)|(?<=[0-9?]x.)(?<![^0-9]0x.))(?:(?<=[1-9])|(?<=0)(?!x)|(?<=-)[0-9])"
     r"[0-9]*+(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?))"
 )

@@ -29,7 +29,7 @@ _LONE_MARKS: Final = frozenset(",()[]<>=")
 """Half of all tokens. No longer one starts with any of them."""
 _LONGEST_LOCATION = 1000
 _FLAT_DICTIONARY = re.compile(r"\{[^}\n]*+\}").match
-_FLAT_TYPE = re.compile(r'[!a-z][\w.$-]*+(?:<[^<>"\n]*+(?:<[^<>"\n]*+>[^<>"\n]*+)*+>)?+(?!\s*<)').match
+_FLAT_TYPE = re.compile(r'[!a-z][\w.$-]*+(?><[^<>"\n]*+(?><[^<>"\n]*+>[^<>"\n]*+)*+>)?+(?!\s*<)').match
 
 _PHRASE_GRAMMARS = {
     "types": ("type_rules", ["type"]),
@@ -207,7 +207,7 @@ class Scanner:
         """Report text that is no token of MLIR."""
         character = self.text[offset]
         if character == '"':
-            closed = compiled(r'"(?:[^"\\\n\v\f]++|\\.)*+"').match(self.text, offset)
+            closed = compiled(r'"(?>[^"\\\n\v\f]++|\\.)*+"').match(self.text, offset)
             self.fail("unknown escape in string literal" if closed else "expected '\"' in string literal", offset)
         name = "" if character.isascii() else unicodedata.name(character, "").lower()
         self.fail(_STRAYS.get(character, f"unexpected character {character!a}{f' ({name})' if name else ''}"), offset)

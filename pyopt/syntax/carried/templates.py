@@ -151,4 +151,4 @@ def _relayout(text: str, indent: int) -> str:
 
 def _untabbed(text: str) -> str:
     """Tabs and NULs between tokens become spaces."""
-    return compiled(r'("(?:[^"\\\n]++|\\.)*+")|[\t\0]').sub(lambda m: (m[1] or " ").replace("\0", "\\00"), text)
+    return compiled(r'("(?>[^"\\\n]++|\\.)*+")|[\t\0]').sub(lambda m: (m[1] or " ").replace("\0", "\\00"), text)

@@ -7,12 +7,12 @@ from functools import cache
 
 from pyopt.syntax.lalr.tables import compiled, definitions_in, grammar
 
-SPACE = r"[ \t\n\0]*+(?://[^\n]*+[ \t\n\0]*+)*+"
+SPACE = r"[ \t\n\0]*+(?>//[^\n]*+[ \t\n\0]*+)*+"
 """What may stand between any two tokens."""
 
 _GRAMMARS = ("tokens", "types", "statements", "boundaries")
 _PIECE = r'//.*|/(?P<pattern>(?:[^/\\]|\\.)+)/|"(?P<literal>[^"]+)"|(?P<name>\w+)(?:\{(?P<argument>\w+)\})?|\S'
-_OPERATORS = {"(": "(?:", "[": "(?:", "]": ")?+", "*": "*+", "+": "++"}
+_OPERATORS = {"(": "(?:", "[": "(?>", "]": ")?+"}
 
 
 @cache
@@ -34,6 +34,11 @@ def pattern_of(name: str, item: str = "") -> str:
             pieces.append(f"(?:{pattern_of(part, piece['argument'] or '')}{space if part.isupper() else ''})")
         elif piece["literal"]:
             pieces.append(f"(?:{re.escape(piece['literal'])}{space})")
+        elif piece[0] in ("*", "+"):
+            pieces[-1] = f"(?>{pieces[-1]}){piece[0]}+"
+        elif piece[0] == ")":
+            opening = max(index for index, earlier in enumerate(pieces) if earlier == _OPERATORS["("])
+            pieces[opening:] = ["".join(pieces[opening:]) + ")"]
         elif not piece[0].startswith("//"):
             pieces.append(f"(?:{piece['pattern']})" if piece["pattern"] else _OPERATORS.get(piece[0], piece[0]))
     return f"(?:{''.join(pieces)})"
