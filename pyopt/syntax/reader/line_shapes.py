@@ -22,8 +22,9 @@ _EQUALS: Final = 61
 _AT: Final = 64
 _CARET: Final = 94
 _UNDERSCORE: Final = 95
-_PATIENCE: Final = 1000
-"""By how many the new lines may outnumber the recurring ones."""
+_PATIENCE: Final = 3000
+_NEW_LINE_COST: Final = 3
+"""Keeping lines pays only where most recur: one that does earns 1, and a new one spends this much."""
 
 
 def skip_indent(text: str, position: i64) -> i64:
@@ -132,14 +133,14 @@ class Blanker:
         self._patience: i64 = _PATIENCE
 
     def blank(self, start: i64, end: i64, names: list[str]) -> str:
-        if not self._patience:
+        if self._patience <= 0:
             return blank_values(self._text, start, end, names)
         line = self._text[start:end]
         known = self._known.get(line)
         if known is None:
             found: list[str] = []
             known = self._known[line] = blank_values(line, 0, len(line), found), found
-            self._patience -= 1
+            self._patience -= _NEW_LINE_COST
         elif known[1] and self._patience < _PATIENCE:
             self._patience += 1
         names += known[1]
