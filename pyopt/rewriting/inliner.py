@@ -50,6 +50,14 @@ def holds_several_blocks(host: Operation | None) -> bool:
     return host is not None and host.definition.defined and not host.definition.has(NO_BRANCHES)
 
 
+def _serves_as_terminator(call: Operation) -> bool:
+    """An op without a definition may end a block that needs a terminator. What is inlined for it may not."""
+    host = call.parent_op
+    if call.next is not None or call.definition.defined or host is None:
+        return False
+    return host.definition.defined and not host.definition.has(Trait.NO_TERMINATOR)
+
+
 class Callee:
     """What holds of a function's body wherever it is called, until it changes."""
 
@@ -76,7 +84,7 @@ class Callee:
     def fits(self, call: Operation, *, allow_unknown_ops: bool = False) -> bool:
         hooks, function, host = _hooks(call), self.function, call.parent_op
         is_pinned = any(result.is_pinned_by(user) for result in call.results for user in result.uses)
-        if not self.is_inlinable or call.carried is not None or is_pinned:
+        if not self.is_inlinable or call.carried is not None or is_pinned or _serves_as_terminator(call):
             return False
         if not self.is_portable and not allow_unknown_ops:
             return False

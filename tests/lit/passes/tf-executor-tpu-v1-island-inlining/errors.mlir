@@ -21,3 +21,17 @@ func.func @main() {
 }
 module @_tpu_v1_compat_outlined {
 }
+
+// -----
+
+// The call is all that ends its block.
+func.func @main(%a: tensor<f32>) -> tensor<f32> {
+  // expected-error @below {{Failed to inline}}
+  %0 = "tf.PartitionedCall"(%a) {config = "", config_proto = "", executor_type = "", f = @_tpu_v1_compat_outlined::@f} : (tensor<f32>) -> tensor<f32>
+}
+module @_tpu_v1_compat_outlined {
+  func.func nested @f(%a: tensor<f32>) -> tensor<f32> {
+    %0 = arith.negf %a : tensor<f32>
+    return %0 : tensor<f32>
+  }
+}
