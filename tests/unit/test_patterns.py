@@ -30,7 +30,7 @@ def test_the_check_tells_the_two_forms_apart():
 
 def test_no_source_line_has_the_faulty_form():
     paths = [*ROOT.glob("pyopt/**/*.py"), *ROOT.glob("grammar/*.lark")]
-    lines = [line for path in paths for line in path.read_text("utf-8").splitlines() if "_OPERATORS =" not in line]
+    lines = [line for path in paths for line in path.read_text("utf-8").splitlines()]
     repeats = [line for line in lines if re.search(rf"\){POSSESSIVE}", line)]
     assert repeats and [*filter(repeats_a_plain_group_possessively, repeats)] == []
 

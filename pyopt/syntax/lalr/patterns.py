@@ -12,7 +12,6 @@ SPACE = r"[ \t\n\0]*+(?>//[^\n]*+[ \t\n\0]*+)*+"
 
 _GRAMMARS = ("tokens", "types", "statements", "boundaries")
 _PIECE = r'//.*|/(?P<pattern>(?:[^/\\]|\\.)+)/|"(?P<literal>[^"]+)"|(?P<name>\w+)(?:\{(?P<argument>\w+)\})?|\S'
-_OPERATORS = {"(": "(?:", "[": "(?>", "]": ")?+"}
 
 
 @cache
@@ -29,6 +28,7 @@ def pattern_of(name: str, item: str = "") -> str:
     """
     space = "" if name.isupper() else SPACE
     pieces: list[str] = []
+    openings: list[int] = []
     for piece in compiled(_PIECE).finditer(_bodies()[name]):
         if part := item if piece["name"] == "item" else piece["name"]:
             pieces.append(f"(?:{pattern_of(part, piece['argument'] or '')}{space if part.isupper() else ''})")
@@ -36,11 +36,14 @@ def pattern_of(name: str, item: str = "") -> str:
             pieces.append(f"(?:{re.escape(piece['literal'])}{space})")
         elif piece[0] in ("*", "+"):
             pieces[-1] = f"(?>{pieces[-1]}){piece[0]}+"
-        elif piece[0] == ")":
-            opening = max(index for index, earlier in enumerate(pieces) if earlier == _OPERATORS["("])
-            pieces[opening:] = ["".join(pieces[opening:]) + ")"]
+        elif piece[0] in ("(", "["):
+            openings.append(len(pieces))
+        elif piece[0] in (")", "]"):
+            start = openings.pop()
+            inside = "".join(pieces[start:])
+            pieces[start:] = [f"(?:{inside})" if piece[0] == ")" else f"(?>{inside})?+"]
         elif not piece[0].startswith("//"):
-            pieces.append(f"(?:{piece['pattern']})" if piece["pattern"] else _OPERATORS.get(piece[0], piece[0]))
+            pieces.append(f"(?:{piece['pattern']})" if piece["pattern"] else piece[0])
     return f"(?:{''.join(pieces)})"
 
 
