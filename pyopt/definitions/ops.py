@@ -87,6 +87,7 @@ class OpDef(OpParts):
         self.is_commutative = self.has(Trait.COMMUTATIVE)
         self.is_terminator = self.has(_ENDS_BLOCK)
         self.is_isolated = self.has(Trait.ISOLATED)
+        self.needs_terminators = defined and not self.has(Trait.NO_TERMINATOR)
         self.is_symbol_table = self.has(Trait.SYMBOL_TABLE)
 
         self.is_recursive = self.has(Trait.RECURSIVELY_PURE)
@@ -166,6 +167,11 @@ class OpDef(OpParts):
     def has(self, trait: Trait) -> bool:
         """Whether the op has any of the given traits."""
         return bool(self._traits & trait._value_)
+
+    @property
+    def is_bundled(self) -> bool:
+        """Whether its dialect comes with pyopt, and so is no plugin's."""
+        return self.dialect is not None and self.dialect.lazy
 
     def implement(self, interface: Interface) -> None:
         """Have the op play a role: see `pyopt.definitions.interfaces`."""

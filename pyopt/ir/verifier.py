@@ -20,7 +20,6 @@ from pyopt.ir.traits import NO_BRANCHES, Trait
 from pyopt.ir.values import Binding, Value
 
 _GRAPH: Final = Trait.GRAPH_REGIONS
-_NO_TERMINATOR: Final = Trait.NO_TERMINATOR
 _CARRIED_PROPERTIES = {SYMBOL_NAME, VISIBILITY, EMBEDDED, LEADING_SYMBOL}
 _MEMORY: ContextVar[dict[object, Any]] = ContextVar("memory")
 _VALID: ContextVar[set[Hashable]] = ContextVar("valid")
@@ -114,8 +113,8 @@ class _Verifier:
 
     def signature(self, op: Operation) -> None:
         """No rule of a bundled dialect on an op's signature depends on how its symbols are spelt."""
-        key, dialect, model = signature_key(op), op.definition.dialect, op.properties.model
-        is_shared = model is not None and dialect is not None and dialect.lazy
+        key, model = signature_key(op), op.properties.model
+        is_shared = model is not None and op.definition.is_bundled
         like = (key[0], model, key[2:]) if is_shared else key
         if like not in self.checked:
             (_check_carried if op.carried else op.definition.check_signature)(op)
@@ -301,8 +300,7 @@ def _check_blocks(op: Operation, region: Region, index: int) -> bool:
         raise VerifyError("entry block of region may not have predecessors", op)
     if len(region.blocks) > 1 and definition.has(NO_BRANCHES):
         raise op.error(f"expects region #{index} to have 0 or 1 blocks")
-    needs_terminator = definition.defined and not definition.has(_NO_TERMINATOR)
-    if not needs_terminator and (len(region.blocks) == 1 or op.carried is not None):
+    if not definition.needs_terminators and (len(region.blocks) == 1 or op.carried is not None):
         return False
     for block in region.blocks:
         if block.last is None:

@@ -53,9 +53,7 @@ def holds_several_blocks(host: Operation | None) -> bool:
 def _serves_as_terminator(call: Operation) -> bool:
     """An op without a definition may end a block that needs a terminator. What is inlined for it may not."""
     host = call.parent_op
-    if call.next is not None or call.definition.defined or host is None:
-        return False
-    return host.definition.defined and not host.definition.has(Trait.NO_TERMINATOR)
+    return call.next is None and not call.definition.defined and host is not None and host.definition.needs_terminators
 
 
 class Callee:

@@ -49,8 +49,7 @@ class OpFormat:
             or any(isinstance(constraint, Derived) for constraint in constraints)
         )
         """Whether no function of the dialect's own sees what the text says."""
-        is_bundled = definition.dialect is not None and definition.dialect.lazy
-        self.bare_type_lists = [e for e in self.format.elements if is_bundled and self._is_type_list(e)]
+        self.bare_type_lists = [e for e in self.format.elements if definition.is_bundled and self._is_type_list(e)]
         """Those outside any optional group. MLIR cannot read one that is empty."""
 
     def _is_type_list(self, element: Element) -> bool:

@@ -185,7 +185,7 @@ class Names:
     def _only_hint(self, op: Operation, hints: Callable[[Operation], Sequence[str | None]]) -> str | None:
         """A bundled constant is named by its value alone."""
         definition = op.definition
-        if not (definition.is_constant and definition.dialect is not None and definition.dialect.lazy):
+        if not (definition.is_constant and definition.is_bundled):
             return next(iter(hints(op)), None)
         key = quick_key(op)
         if key not in self._constant_hints:
