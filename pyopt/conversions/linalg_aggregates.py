@@ -15,8 +15,9 @@ from pyopt.dialects.linalg.common import scalar_of
 from pyopt.dialects.linalg.packing import outer_position, packed_shape, plain_and_packed, static_tiles
 from pyopt.dialects.shared.shaped.computing import applied, size_of, sizes_of
 from pyopt.dialects.shared.shaped.retyping import as_index
-from pyopt.dialects.shared.shaped.shapes import product, sizes
+from pyopt.dialects.shared.shaped.shapes import sizes
 from pyopt.dialects.shared.shaped.slices import Index, mixed, operands_in, shape_of
+from pyopt.dialects.shared.sizes import product
 from pyopt.ir.affine import (
     AffineExpr,
     AffineMapAttr,
@@ -164,7 +165,7 @@ def _gathered(
     rank, tiles = len(sizes(dest)), operands[len(operands) - len(op["inner_tiles"]) :]
     plain, packed = map(sizes, plain_and_packed(op))
     is_exact = None not in (*plain, *packed) and packed == packed_shape(op, plain, static_tiles(op))
-    if is_exact and (padding is None or product(plain) == product(packed)):
+    if is_exact and (padding is None or product(*plain) == product(*packed)):
         return _outcome(_nest(b, [(source, AffineMapAttr(rank, 0, tuple(places)))], dest, lambda inner, x, out: x))
     ends = dict(enumerate([as_index(b, size) for size in sizes_of(b, source)])) if padding else {}
 

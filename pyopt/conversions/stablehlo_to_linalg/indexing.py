@@ -8,8 +8,9 @@ from typing import Any
 from pyopt.conversions.stablehlo_to_linalg.lowering import lowers
 from pyopt.conversions.stablehlo_to_linalg.nests import branch, converted, generate, generic, nest, on_scalars, whole
 from pyopt.conversions.stablehlo_to_linalg.scalars import Scalar, Size, all_of, clamped, larger, smaller
-from pyopt.conversions.stablehlo_to_linalg.tensors import Tensor, settled, without
+from pyopt.conversions.stablehlo_to_linalg.tensors import Tensor, settled
 from pyopt.dialects import stablehlo as hlo
+from pyopt.dialects.shared.sizes import without
 from pyopt.ir.blocks import Region
 from pyopt.ir.types import TensorType, element_type
 from pyopt.rewriting.conversion.converter import Converter

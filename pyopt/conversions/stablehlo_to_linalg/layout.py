@@ -17,19 +17,11 @@ from pyopt.conversions.stablehlo_to_linalg.scalars import (
     product,
     smaller,
 )
-from pyopt.conversions.stablehlo_to_linalg.tensors import (
-    FEW,
-    Tensor,
-    empty,
-    listing,
-    replaced,
-    settled,
-    static_shape,
-    without,
-)
+from pyopt.conversions.stablehlo_to_linalg.tensors import FEW, Tensor, empty, listing, replaced, settled, static_shape
 from pyopt.definitions.binding import require
 from pyopt.dialects import arith, linalg, stablehlo as hlo
 from pyopt.dialects.shared.shaped.shapes import sizes
+from pyopt.dialects.shared.sizes import without
 from pyopt.ir.affine import Constant
 from pyopt.ir.elements import DenseElementsAttr, DenseResourceAttr, ElementsAttr, SparseElementsAttr
 from pyopt.ir.operations import Operation

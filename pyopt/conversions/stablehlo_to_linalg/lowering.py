@@ -12,7 +12,7 @@ from pyopt.definitions.ops import OpDef
 from pyopt.definitions.parts import as_list
 from pyopt.dialects import stablehlo as hlo
 from pyopt.dialects.shared.shaped.retyping import cast_to
-from pyopt.dialects.shared.shaped.shapes import are_compatible
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.ir.blocks import Region
 from pyopt.ir.elements import is_numeric
 from pyopt.ir.operations import Operation
@@ -52,7 +52,7 @@ def _cast(b: Builder, value: Value, type_: Type) -> Value | None:
     if element_type(source) is not element_type(type_):
         return None
     if isinstance(source, TensorType) and isinstance(type_, TensorType):
-        return cast_to(b, value, type_) if are_compatible(source.shape, type_.shape) else None
+        return cast_to(b, value, type_) if shapes_agree(source.shape, type_.shape) else None
     if type_ is TensorType((), source):
         return listing([Scalar(b, value, source)]).value
     return Tensor(b, value, type_).at().value if source is TensorType((), type_) else None

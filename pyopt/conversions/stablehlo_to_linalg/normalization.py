@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from pyopt.conversions.stablehlo_to_linalg.lowering import lowers
 from pyopt.conversions.stablehlo_to_linalg.nests import Access, Body, converted, filled, generic, mapped, whole
 from pyopt.conversions.stablehlo_to_linalg.scalars import Scalar, as_scalar, constant, product
-from pyopt.conversions.stablehlo_to_linalg.tensors import Tensor, without
+from pyopt.conversions.stablehlo_to_linalg.tensors import Tensor
 from pyopt.conversions.terms import widened
 from pyopt.dialects import stablehlo as hlo
+from pyopt.dialects.shared.sizes import without
 from pyopt.rewriting.conversion.converter import Converter
 
 

@@ -12,11 +12,12 @@ from pyopt.conversions.stablehlo_to_linalg.lowering import lowers
 from pyopt.conversions.stablehlo_to_linalg.nests import Access, converted, filled, generic, named, sliding
 from pyopt.conversions.stablehlo_to_linalg.reductions import Window
 from pyopt.conversions.stablehlo_to_linalg.scalars import Scalar, Size, constant
-from pyopt.conversions.stablehlo_to_linalg.tensors import Tensor, settled, without
+from pyopt.conversions.stablehlo_to_linalg.tensors import Tensor, settled
 from pyopt.conversions.terms import is_inexact, widened, width_of
 from pyopt.definitions.binding import require
 from pyopt.definitions.ops import OpDef
 from pyopt.dialects import linalg, stablehlo as hlo
+from pyopt.dialects.shared.sizes import without
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I64, FloatType, TensorType, Type

@@ -34,8 +34,9 @@ from pyopt.conversions.stablehlo_to_linalg.scalars import (
     smaller,
 )
 from pyopt.conversions.stablehlo_to_linalg.slices import padded
-from pyopt.conversions.stablehlo_to_linalg.tensors import Tensor, empty, settled, without
+from pyopt.conversions.stablehlo_to_linalg.tensors import Tensor, empty, settled
 from pyopt.dialects import linalg, stablehlo as hlo
+from pyopt.dialects.shared.sizes import without
 from pyopt.ir.blocks import Region
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I1, Type, element_type

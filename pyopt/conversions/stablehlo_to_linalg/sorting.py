@@ -8,8 +8,9 @@ from typing import Any
 from pyopt.conversions.stablehlo_to_linalg.lowering import lowers
 from pyopt.conversions.stablehlo_to_linalg.nests import loop, nest, on_scalars
 from pyopt.conversions.stablehlo_to_linalg.scalars import Scalar, Size, as_scalar, larger, smaller
-from pyopt.conversions.stablehlo_to_linalg.tensors import Tensor, empty, without
+from pyopt.conversions.stablehlo_to_linalg.tensors import Tensor, empty
 from pyopt.dialects import stablehlo as hlo
+from pyopt.dialects.shared.sizes import without
 from pyopt.ir.blocks import Region
 from pyopt.ir.types import I64, INDEX
 from pyopt.rewriting.conversion.converter import Converter

@@ -23,6 +23,7 @@ from pyopt.dialects.shared.shaped.reshaping import collapsing_groups
 from pyopt.dialects.shared.shaped.retyping import cast_to, size_among
 from pyopt.dialects.shared.shaped.shapes import collapsed_shape, sizes
 from pyopt.dialects.shared.shaped.slices import Index, Slice, list_parts
+from pyopt.dialects.shared.sizes import without
 from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.elements import DenseElementsAttr, scalar_type
 from pyopt.ir.types import INDEX, ComplexType, Shape, TensorType, Type
@@ -51,10 +52,6 @@ def replaced(items: Sequence[T], axis: int, item: T) -> list[T]:
     found = list(items)
     found[axis] = item
     return found
-
-
-def without(items: Sequence[T], axes: Collection[int]) -> list[T]:
-    return [item for axis, item in enumerate(items) if axis not in axes]
 
 
 def _indices(b: Builder, numbers: Iterable[Size]) -> list[Index]:

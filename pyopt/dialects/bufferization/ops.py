@@ -20,7 +20,7 @@ from pyopt.definitions.properties import ANY_ATTRIBUTE, FLAG
 from pyopt.definitions.records import DialectType
 from pyopt.dialects.bufferization.dialect import bufferization
 from pyopt.dialects.shared.releases import listed_or_dictionary
-from pyopt.dialects.shared.shaped.shapes import are_compatible
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.ir.opaque import OpaqueType
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I1, MemRefType, ShapedType, TensorType, Type
@@ -99,7 +99,7 @@ def buffer_effects(op: Operation) -> list[Effect]:
 
 def _check_counterparts(tensor: Type, buffer: Type) -> None:
     if isinstance(tensor, ShapedType) and isinstance(buffer, ShapedType):
-        require(are_compatible(tensor.shape, buffer.shape), "requires the same shape for all operands and results")
+        require(shapes_agree(tensor.shape, buffer.shape), "requires the same shape for all operands and results")
         require(tensor.element is buffer.element, "requires the same element type for all operands and results")
 
 
@@ -136,7 +136,7 @@ def check_destination(
     )
     require((source.shape is None) == (dest.shape is None), "source/destination shapes are incompatible")
     require(len(source.shape or ()) == len(dest.shape or ()), "rank mismatch between source and destination shape")
-    require(are_compatible(source.shape, dest.shape), "source/destination shapes are incompatible")
+    require(shapes_agree(source.shape, dest.shape), "source/destination shapes are incompatible")
 
 
 CLONE = bufferization.define(

@@ -12,24 +12,13 @@ from pyopt.definitions.properties import BOOL_ATTR, I64_ATTR, i32_array
 from pyopt.definitions.records import record_property
 from pyopt.definitions.storage import Storage
 from pyopt.dialects.chlo.dialect import PRECISIONS, RaggedDotDimensions, chlo
+from pyopt.dialects.shared.sizes import shapes_agree, sizes_agree, spell_shape, without
 from pyopt.dialects.stablehlo.bodies import ranked
 from pyopt.dialects.stablehlo.common import define_pure, never_speculatable, signature_of, stated_element
 from pyopt.dialects.stablehlo.directives import checked
 from pyopt.dialects.stablehlo.kinds import ANY_QUANT_TENSOR, AXIS, FALSE_BY_DEFAULT, INT_TENSOR, MAYBE_UNRANKED
 from pyopt.dialects.stablehlo.products import check_precisions, product_dims
-from pyopt.dialects.stablehlo.shapes import (
-    Dim,
-    Tensor,
-    dims_of,
-    require_axes,
-    require_axis,
-    require_types,
-    shapes_agree,
-    sizes_agree,
-    spell_shape,
-    tensor_of,
-    without,
-)
+from pyopt.dialects.stablehlo.shapes import Dim, Tensor, dims_of, require_axes, require_axis, require_types, tensor_of
 from pyopt.ir.attributes import DictionaryAttr, IntegerAttr
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.diagnostics import Malformed

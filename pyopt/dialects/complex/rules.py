@@ -6,6 +6,7 @@ from typing import Any
 
 from pyopt.dialects import arith
 from pyopt.dialects.complex import ADD, BITCAST, CONJ, CONSTANT, CREATE, DIV, EXP, IM, LOG, MUL, NEG, RE, SUB, complex
+from pyopt.dialects.shared.folds import fold_identity, fold_involution
 from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import ComplexType, FloatType, IntegerType
@@ -47,11 +48,8 @@ def fold_own_parts(op: Operation) -> Value | None:
     return real.operands[0] if real and imaginary and real.operands == imaginary.operands else None
 
 
-@NEG.fold
-@CONJ.fold
-def fold_involution(op: Operation) -> Value | None:
-    first = op.operands[0].produced_by(op.definition)
-    return first.operands[0] if first else None
+NEG.fold(fold_involution)
+CONJ.fold(fold_involution)
 
 
 @ADD.fold
@@ -96,9 +94,7 @@ def fold_exp_of_log(op: Operation) -> Value | None:
     return first.operands[0] if first else None
 
 
-@BITCAST.fold
-def fold_same_type(op: Operation) -> Value | None:
-    return op.operands[0] if op.operands[0].type is op.result.type else None
+BITCAST.fold(fold_identity)
 
 
 @BITCAST.rewrite

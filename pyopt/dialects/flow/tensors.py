@@ -27,7 +27,8 @@ from pyopt.definitions.properties import ANY_ATTRIBUTE, STRING, TYPED_ATTRIBUTE,
 from pyopt.dialects.flow.dialect import flow
 from pyopt.dialects.shared.iree.dynamic_dims import TENSOR, gathered_dims, shaped, spell_dims, with_dims
 from pyopt.dialects.shared.iree.ties import followed_by_dims
-from pyopt.dialects.shared.shaped.shapes import are_compatible, is_static, sizes
+from pyopt.dialects.shared.shaped.shapes import is_static, sizes
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.ir.opaque import OpaqueType
 from pyopt.ir.spelling import Speller
 from pyopt.ir.traits import Trait
@@ -175,7 +176,7 @@ def check_element_types(source: TensorType, result: TensorType) -> None:
 @ENCODE.constrain
 def check_encoded_shape(operand: TensorType, result: TensorType) -> None:
     _require_same("rank", "operand, result", _rank(operand), _rank(result))
-    require(are_compatible(operand.shape, result.shape), "the operand shape and result shape are not compatible")
+    require(shapes_agree(operand.shape, result.shape), "the operand shape and result shape are not compatible")
 
 
 # Parts of tensors. An index may be out of bounds, so these are not hoisted.

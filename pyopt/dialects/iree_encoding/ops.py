@@ -6,7 +6,7 @@ from pyopt.definitions.binding import require
 from pyopt.definitions.constraints import INDICES
 from pyopt.dialects.iree_encoding.dialect import iree_encoding
 from pyopt.dialects.shared.iree.dynamic_dims import TENSOR, shaped, with_dims
-from pyopt.dialects.shared.shaped.shapes import are_compatible
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import TensorType
 
@@ -33,7 +33,7 @@ with_dims(UNSET_ENCODING, result="result_dims")
 
 def _check_same_tensor(source: TensorType, result: TensorType) -> None:
     require(len(source.shape or ()) == len(result.shape or ()), "cannot change the rank of the tensor")
-    require(are_compatible(source.shape, result.shape), "expected to preserve the logical shape of the tensor")
+    require(shapes_agree(source.shape, result.shape), "expected to preserve the logical shape of the tensor")
 
 
 @SET_ENCODING.constrain

@@ -13,7 +13,8 @@ from pyopt.definitions.properties import DYNAMIC, I64_ARRAY, I64_ATTR, array_of
 from pyopt.dialects.iree_linalg_ext.common import define
 from pyopt.dialects.iree_linalg_ext.dialect import iree_linalg_ext
 from pyopt.dialects.shared.inits import RESULTS, SHAPED, group
-from pyopt.dialects.shared.shaped.shapes import are_compatible, sizes
+from pyopt.dialects.shared.shaped.shapes import sizes
+from pyopt.dialects.shared.sizes import is_permutation, shapes_agree
 from pyopt.ir.operations import Operation
 from pyopt.ir.spelling import Speller
 from pyopt.ir.types import Shape, ShapedType, Type
@@ -76,11 +77,7 @@ def window_rules(op: Operation, input: ShapedType, output: ShapedType, m_pos: Se
     require(kernel == len(m_pos), "expected kernel rank to be equal to the m_pos rank")
     for name in ("strides", "dilations"):
         require(len(op[name]) == kernel, f"expected {name} rank to be equal to the kernel rank")
-    require(_is_permutation(axes), "expected batch_pos, m_pos and k_pos to name each input dimension once")
-
-
-def _is_permutation(numbers: Sequence[int]) -> bool:
-    return sorted(numbers) == list(range(len(numbers)))
+    require(is_permutation(axes), "expected batch_pos, m_pos and k_pos to name each input dimension once")
 
 
 @IM2COL.constrain
@@ -103,8 +100,8 @@ def column_rules(op: Operation, output: ShapedType, m_pos: Sequence[int], input_
         f"expected input_k_perm size ({len(input_k_perm)}) to match the number of shared dimensions "
         f"(m_pos + k_pos = {shared})",
     )
-    require(_is_permutation(input_k_perm), f"expected input_k_perm to be a permutation of [0, {shared})")
-    require(_is_permutation(op["output_perm"]), "expected output_perm to be a permutation")
+    require(is_permutation(input_k_perm), f"expected input_k_perm to be a permutation of [0, {shared})")
+    require(is_permutation(op["output_perm"]), "expected output_perm to be a permutation")
     require(len(op["output_perm"]) == rank, "expected output_perm to have the same rank as the result")
 
 
@@ -162,12 +159,12 @@ def input_rules(
     if len(shape) == 2:
         fits = all(size is None or size <= side for size in shape)
         require(fits, "expected input dims not greater than input tile size if input is of rank 2")
-        require(are_compatible(output.shape, (side, side)), _INCOMPATIBLE)
+        require(shapes_agree(output.shape, (side, side)), _INCOMPATIBLE)
         return
     require(len(sizes(output)) == len(shape) + 2, "expected output rank to be equal to input rank + 2")
     batch, *image, channels = _as_nhwc(shape, image_dimensions)
     counts = [size and -((kernel_size - 1 - size) // output_tile_size) for size in image]
-    require(are_compatible(output.shape, (side, side, batch, *counts, channels)), _INCOMPATIBLE)
+    require(shapes_agree(output.shape, (side, side, batch, *counts, channels)), _INCOMPATIBLE)
 
 
 @WINOGRAD_FILTER.constrain
@@ -178,16 +175,16 @@ def filter_rules(
     require(len(shape) in (2, 4), "expected input operand to have rank either 2 or 4")
     require(kernel_dimensions in ((0, 1), (2, 3)), "expect kernel dimensions to be either [0, 1] or [2, 3]")
     hwcf = shape if kernel_dimensions == (0, 1) or len(shape) == 2 else (*shape[2:], shape[1], shape[0])
-    require(are_compatible(hwcf[:2], (kernel_size,) * 2), "expect all kernel dimensions to have the kernel size")
-    require(are_compatible(output.shape, (side, side, *hwcf[2:])), _INCOMPATIBLE)
+    require(shapes_agree(hwcf[:2], (kernel_size,) * 2), "expect all kernel dimensions to have the kernel size")
+    require(shapes_agree(output.shape, (side, side, *hwcf[2:])), _INCOMPATIBLE)
 
 
 @WINOGRAD_OUTPUT.constrain
 def output_rules(input: ShapedType, output: ShapedType, output_tile_size: int, image_dimensions: Sequence[int]) -> None:
     if len(shape := sizes(input)) == 2:
-        require(are_compatible(output.shape, (output_tile_size,) * 2), _INCOMPATIBLE)
+        require(shapes_agree(output.shape, (output_tile_size,) * 2), _INCOMPATIBLE)
         return
     require(len(sizes(output)) == len(shape) - 2, "expected output rank to be equal to input rank - 2")
     image = _as_nhwc(sizes(output), image_dimensions)
     wanted = (shape[2], *[count and count * output_tile_size for count in shape[3:5]], shape[5])
-    require(are_compatible(image, wanted), _INCOMPATIBLE)
+    require(shapes_agree(image, wanted), _INCOMPATIBLE)

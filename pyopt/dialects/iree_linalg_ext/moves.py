@@ -9,7 +9,8 @@ from pyopt.definitions.constraints import INTEGER_OR_INDEX
 from pyopt.definitions.properties import BOOL_ATTR, I64_ARRAY
 from pyopt.dialects.iree_linalg_ext.common import define, yielded
 from pyopt.dialects.shared.inits import MAYBE_SHAPED, RESULTS, SHAPED, group
-from pyopt.dialects.shared.shaped.shapes import are_compatible, sizes
+from pyopt.dialects.shared.shaped.shapes import sizes
+from pyopt.dialects.shared.sizes import is_permutation, shapes_agree
 from pyopt.ir.blocks import Region
 from pyopt.ir.types import I1, I8, INDEX, ComplexType, FloatType, IndexType, IntegerType, ShapedType, Type
 
@@ -42,27 +43,27 @@ def _check_slices(
     of_whole, of_slices = nouns.split()
     require(INTEGER_OR_INDEX.accepts(indices.element), "expected indices to be of integer element type")
     require(axes, "dimension map must have at least one element")
-    require(sorted(axes) == list(range(len(axes))), "dimension map is invalid.")
+    require(is_permutation(axes), "dimension map is invalid.")
     shape, listed, starts = sizes(whole), sizes(slices), sizes(indices)
     batch = len(listed) - len(shape) + len(axes)
     is_sliced = 0 <= batch <= len(listed)
     require(is_sliced, f"expected {of_slices} to be at least the rank of non indexed {of_whole} dims")
     require(len(starts) in (batch, batch + 1), "expected indices to be equal to batch rank or batch rank + 1")
     depth = starts[batch:] or (1,)
-    require(are_compatible(depth, (len(axes),)), "size of dimension map must match the last dimension of indices")
+    require(shapes_agree(depth, (len(axes),)), "size of dimension map must match the last dimension of indices")
     for axis, size in enumerate(listed):
         if axis < batch:
             complaint = f"mismatch in shape of indices and {of_slices} value at dim#{axis}"
-            require(are_compatible((size,), (starts[axis],)), complaint)
+            require(shapes_agree((size,), (starts[axis],)), complaint)
         else:
             other = axis - batch + len(axes)
             complaint = f"shape of {of_slices} value dim#{axis} must match {of_whole} value at dim#{other}"
-            require(are_compatible((size,), (shape[other],)), complaint)
+            require(shapes_agree((size,), (shape[other],)), complaint)
     if mask is not None:
         require(mask.element in (I1, I8), "expected mask to have i1 or storage-legalized i8 element type")
         require(len(sizes(mask)) == batch, "expected mask rank to match batch rank")
         for axis, size in enumerate(sizes(mask)):
-            require(are_compatible((size,), (listed[axis],)), f"mask shape must match batch dimensions at dim#{axis}")
+            require(shapes_agree((size,), (listed[axis],)), f"mask shape must match batch dimensions at dim#{axis}")
 
 
 @SCATTER.constrain

@@ -10,9 +10,10 @@ from pyopt.definitions.properties import BOOL_ATTR, FLAG, I64_ATTR
 from pyopt.definitions.storage import Storage
 from pyopt.dialects.iree_linalg_ext.common import define, yielded
 from pyopt.dialects.shared.inits import MAYBE_SHAPED, RESULTS, SHAPED, group
-from pyopt.dialects.shared.shaped.shapes import are_compatible, sizes
+from pyopt.dialects.shared.shaped.shapes import sizes
+from pyopt.dialects.shared.sizes import shapes_agree, spell_shape
 from pyopt.ir.blocks import Region
-from pyopt.ir.types import I1, I32, IntegerType, Shape, ShapedType, Type
+from pyopt.ir.types import I1, I32, IntegerType, ShapedType, Type
 
 _ALONG = "attr-dict `dimension` `(` $dimension `)`"
 
@@ -85,7 +86,7 @@ def sort_rules(inputs: Sequence[ShapedType], outputs: Sequence[ShapedType], dime
     for index, type_ in (*enumerate(outputs), *enumerate(inputs)):
         is_alike = len(sizes(type_)) == len(shape)
         require(is_alike, f"expected operand {index} to be rank {len(shape)}, same as other operands")
-        require(are_compatible(type_.shape, shape), f"expected operand {index} to have same shape as other operands")
+        require(shapes_agree(type_.shape, shape), f"expected operand {index} to have same shape as other operands")
         require(type_.element is outputs[index].element, f"expected input {index} to have its output's element type")
     _check_comparator(region, [type_.element for type_ in outputs], "region block types must match the operands")
 
@@ -96,7 +97,7 @@ def _check_selection(values: ShapedType, chosen: ShapedType, dimension: int) -> 
     require(values.element is chosen.element, "expected input/output value types to be identical")
     require(len(shape) == len(kept), "expected input/output to have the same rank")
     for axis, (size, other) in enumerate(zip(shape, kept, strict=True)):
-        fits = axis == dimension or are_compatible((size,), (other,))
+        fits = axis == dimension or shapes_agree((size,), (other,))
         require(fits, f"incompatible input/output shapes at dimension {axis}")
 
 
@@ -113,8 +114,8 @@ def topk_rules(
     require(are_int, "expected input/output indices types to be int32")
     ranks = {len(sizes(type_)) for type_ in (values, indices, output_values, output_indices) if type_}
     require(len(ranks) == 1, "expected input/output to have the same rank")
-    require(indices is None or are_compatible(indices.shape, values.shape), "input indices/values shape must match")
-    require(are_compatible(output_indices.shape, output_values.shape), "output indices/values shape must match")
+    require(indices is None or shapes_agree(indices.shape, values.shape), "input indices/values shape must match")
+    require(shapes_agree(output_indices.shape, output_values.shape), "output indices/values shape must match")
     _check_selection(values, output_values, dimension)
 
 
@@ -131,7 +132,7 @@ def topk_v2_rules(
     for side, indices, like in (("input", input_indices, values), ("output", output_indices, output_values)):
         if indices is not None:
             require(isinstance(indices.element, IntegerType), f"expected {side} indices to be integer type")
-            require(are_compatible(indices.shape, like.shape), f"{side} values/indices shape must match")
+            require(shapes_agree(indices.shape, like.shape), f"{side} values/indices shape must match")
     elements = {indices.element for indices in (input_indices, output_indices) if indices}
     require(len(elements) < 2, "expected input/output indices element types to be identical")
     size, count = sizes(values)[dimension], sizes(output_values)[dimension]
@@ -143,10 +144,6 @@ def topk_v2_rules(
 @TOPK_V2.constrain
 def topk_comparator(values: ShapedType, region: Region) -> None:
     _check_comparator(region, [values.element], "region block types must match input value type")
-
-
-def _spelled(shape: Shape) -> str:
-    return f"[{', '.join(['?' if size is None else str(size) for size in shape])}]"
 
 
 @ARG_COMPARE.constrain
@@ -161,9 +158,9 @@ def arg_compare_rules(
     )
     require(INTEGER_OR_INDEX.accepts(output_index.element), "output index must have integer or index element type")
     require(
-        are_compatible(found, places),
+        shapes_agree(found, places),
         "output indices/values shape must match. "
-        f"Output value shape: {_spelled(found)}, output index shape: {_spelled(places)}",
+        f"Output value shape: {spell_shape(found)}, output index shape: {spell_shape(places)}",
     )
     require(
         0 <= dimension < len(shape),
@@ -172,9 +169,9 @@ def arg_compare_rules(
     )
     rest = shape[:dimension] + shape[dimension + 1 :]
     require(
-        are_compatible(rest, found),
+        shapes_agree(rest, found),
         "output shape must match input shape with reduction dimension removed. "
-        f"Expected: {_spelled(rest)}, but got: {_spelled(found)}",
+        f"Expected: {spell_shape(rest)}, but got: {spell_shape(found)}",
     )
 
 
@@ -185,9 +182,9 @@ def explicit_index_rules(
     if input_index is None:
         return
     require(
-        are_compatible(input_value.shape, input_index.shape),
+        shapes_agree(input_value.shape, input_index.shape),
         "explicit-index mode: value and index inputs must have the same shape. "
-        f"Value shape: {_spelled(sizes(input_value))}, index shape: {_spelled(sizes(input_index))}",
+        f"Value shape: {spell_shape(sizes(input_value))}, index shape: {spell_shape(sizes(input_index))}",
     )
     require(
         INTEGER_OR_INDEX.accepts(input_index.element),

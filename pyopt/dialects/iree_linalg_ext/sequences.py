@@ -7,7 +7,8 @@ from pyopt.definitions.constraints import INTEGER_OR_INDEX
 from pyopt.definitions.properties import BOOL_ATTR, I64_ATTR
 from pyopt.dialects.iree_linalg_ext.common import define, yielded
 from pyopt.dialects.shared.inits import MAYBE_SHAPED, RESULTS, SHAPED, group
-from pyopt.dialects.shared.shaped.shapes import are_compatible, sizes
+from pyopt.dialects.shared.shaped.shapes import sizes
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.ir.blocks import Region
 from pyopt.ir.types import ShapedType
 
@@ -44,9 +45,9 @@ def scan_rules(input: ShapedType, output: ShapedType, accumulator: ShapedType, d
     require(accumulator.element is element, "expected input/accumulator element types to be identical")
     require(len(sizes(accumulator)) == len(shape) - 1, "expected accumulator rank to be equal to input rank - 1")
     rest = shape[:dimension] + shape[dimension + 1 :]
-    require(are_compatible(accumulator.shape, rest), "incompatible input/accumulator shapes")
+    require(shapes_agree(accumulator.shape, rest), "incompatible input/accumulator shapes")
     require(output.element is element, "expected input/output element types to be identical")
-    require(are_compatible(output.shape, shape), "incompatible input/output shapes")
+    require(shapes_agree(output.shape, shape), "incompatible input/output shapes")
     is_combiner = region.entry.argument_types == (element, element) and yielded(region) == (element,)
     require(is_combiner, f"expected region to take two values of type '{element}' and to yield one")
 
@@ -54,7 +55,7 @@ def scan_rules(input: ShapedType, output: ShapedType, accumulator: ShapedType, d
 @FFT.constrain
 def fft_rules(real_coeff: ShapedType | None, imag_coeff: ShapedType | None, real: ShapedType, imag: ShapedType) -> None:
     require((real_coeff is None) == (imag_coeff is None), "expected both real and imaginary coefficients, or neither")
-    is_pair = real.shape and are_compatible(real.shape, imag.shape) and real.element is imag.element
+    is_pair = real.shape and shapes_agree(real.shape, imag.shape) and real.element is imag.element
     require(is_pair, "expected real and imaginary parts of one type, with at least one dimension")
     length = sizes(real)[-1]
     require(length is None or length & (length - 1) == 0, "only powers of 2 are handled currently")

@@ -10,7 +10,7 @@ from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import I64_ATTR, Keyword
 from pyopt.dialects.linalg.dialect import linalg
 from pyopt.dialects.linalg.structured import check_destinations
-from pyopt.dialects.shared.shaped.shapes import are_compatible
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I32, MemRefType, ShapedType, TensorType, element_type
 
@@ -30,7 +30,7 @@ SOFTMAX.verify_signature(check_destinations)
 @SOFTMAX.constrain
 def softmax_rules(input: ShapedType, output: ShapedType, dimension: int) -> None:
     require(input.element is output.element, "failed to verify that input and output have same element type")
-    require(are_compatible(input.shape or (), output.shape or ()), "incompatible output shape")
+    require(shapes_agree(input.shape or (), output.shape or ()), "incompatible output shape")
     require(0 <= dimension < len(input.shape or ()), "incorrect dimension specified")
 
 
@@ -112,7 +112,7 @@ def filter_rules(filter: TensorType, output: TensorType, fmr: str) -> None:
     require(width in (r, 1), "expect filter width either equals to r or 1")
     require(r in (height, width), "expect either filter height or width equals to r")
     tile = [m + r - 1 if size == r else 1 for size in (height, width)]
-    require(are_compatible((*tile, channels, count), output.shape or ()), _UNEXPECTED)
+    require(shapes_agree((*tile, channels, count), output.shape or ()), _UNEXPECTED)
 
 
 @WINOGRAD_INPUT.constrain
@@ -122,7 +122,7 @@ def input_rules(input: TensorType, output: TensorType, fmr: str) -> None:
     counts = [
         size if size is None or side == 1 else (size - r + 1) // m for size, side in zip(image, tile, strict=True)
     ]
-    require(are_compatible((*tile, *counts, batch, channels), stated), _UNEXPECTED)
+    require(shapes_agree((*tile, *counts, batch, channels), stated), _UNEXPECTED)
 
 
 @WINOGRAD_OUTPUT.constrain
@@ -132,4 +132,4 @@ def output_rules(value: TensorType, output: TensorType, fmr: str) -> None:
     for noun, side, count in zip(("height", "width"), shape[:2], shape[2:4], strict=True):
         require(count is None or side in (None, 1, m + r - 1), f"expect input {noun} equals to input tile size")
         image.append(None if side is None or count is None else count if side == 1 else count * m)
-    require(are_compatible((shape[4], *image, shape[5]), output.shape or ()), _UNEXPECTED)
+    require(shapes_agree((shape[4], *image, shape[5]), output.shape or ()), _UNEXPECTED)

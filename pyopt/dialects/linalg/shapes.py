@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from pyopt.definitions.properties import DYNAMIC
 from pyopt.dialects.linalg.common import scalar_of, shape_of
+from pyopt.dialects.shared.sizes import is_permutation
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import Shape
 
@@ -78,7 +79,7 @@ def check_combiner(op: Operation) -> None:
 
 def check_transpose(op: Operation) -> None:
     (source, output), permutation = _shapes(op), op["permutation"]
-    if sorted(permutation) != list(range(len(permutation))):
+    if not is_permutation(permutation):
         raise op.error("permutation is not valid")
     if len(source) != len(output):
         raise op.error(f"input rank {len(source)} does not match init rank {len(output)}")

@@ -26,7 +26,8 @@ from pyopt.definitions.storage import Storage
 from pyopt.dialects.memref.dialect import memref
 from pyopt.dialects.memref.kinds import ALIGNMENT
 from pyopt.dialects.shared.releases import clauses_or_dictionary
-from pyopt.dialects.shared.shaped.shapes import are_compatible, sizes
+from pyopt.dialects.shared.shaped.shapes import sizes
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.ir.attributes import DictionaryAttr
 from pyopt.ir.diagnostics import Malformed, Unfit, VerifyError
 from pyopt.ir.operations import Operation
@@ -106,7 +107,7 @@ COPY = memref.define(
 @COPY.constrain
 def check_copy(source: MemRefType, target: MemRefType) -> None:
     require(source.element is target.element, "requires the same element type for all operands")
-    require(are_compatible(source.shape, target.shape), "requires the same shape for all operands")
+    require(shapes_agree(source.shape, target.shape), "requires the same shape for all operands")
 
 
 def _choice(name: str, noun: str, yes: str, no: str) -> None:

@@ -22,7 +22,7 @@ from pyopt.dialects.memref.dialect import memref
 from pyopt.dialects.memref.kinds import STRIDED, check_same_element, check_same_space, may_be_strided
 from pyopt.dialects.memref.layouts import is_foreign, is_plain, strided, strides_of
 from pyopt.dialects.shared.shaped import shapes as _shapes
-from pyopt.dialects.shared.shaped.shapes import are_compatible, named, sizes
+from pyopt.dialects.shared.shaped.shapes import named, sizes
 from pyopt.dialects.shared.shaped.slices import (
     SLICE_OPERANDS,
     SLICE_PROPERTIES,
@@ -33,6 +33,7 @@ from pyopt.dialects.shared.shaped.slices import (
     kept_axes,
     shape_of,
 )
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.ir.attributes import StridedLayoutAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
@@ -144,14 +145,14 @@ def is_castable(source: MemRefType, dest: MemRefType, *, any_unit_stride: bool =
     if source.element is not dest.element or source.memory_space is not dest.memory_space:
         return False
     if source.shape is None or dest.shape is None or source.layout is dest.layout:
-        return are_compatible(source.shape, dest.shape)
+        return shapes_agree(source.shape, dest.shape)
     first, second = strided(source), strided(dest)
-    if first is None or second is None or not are_compatible(source.shape, dest.shape):
+    if first is None or second is None or not shapes_agree(source.shape, dest.shape):
         return False
     axes = [
         a for a, pair in enumerate(zip(source.shape, dest.shape, strict=True)) if not any_unit_stride or 1 not in pair
     ]
-    return are_compatible(*[(*[layout.strides[a] for a in axes], layout.offset) for layout in (first, second)])
+    return shapes_agree(*[(*[layout.strides[a] for a in axes], layout.offset) for layout in (first, second)])
 
 
 def is_as_static(source: MemRefType, dest: MemRefType) -> bool:
@@ -168,7 +169,7 @@ def is_as_static(source: MemRefType, dest: MemRefType) -> bool:
 
 @named("cast", CAST).constrain
 def check_cast(source: MemRefType, dest: MemRefType) -> None:
-    require(are_compatible(source.shape, dest.shape), "requires the same shape for all operands and results")
+    require(shapes_agree(source.shape, dest.shape), "requires the same shape for all operands and results")
     is_allowed = is_foreign(source) or is_foreign(dest) or is_castable(source, dest, any_unit_stride=True)
     _shapes.check_cast(is_allowed, source, dest)
 
@@ -179,7 +180,7 @@ CAST.speculatable_if(lambda op: is_as_static(op["source"].type, op["dest"].type)
 @named("memspacecast", MEMORY_SPACE_CAST).constrain
 def check_space_cast(source: MemRefType, dest: MemRefType) -> None:
     require(source.element is dest.element, "requires the same element type for all operands and results")
-    require(are_compatible(source.shape, dest.shape), "requires the same shape for all operands and results")
+    require(shapes_agree(source.shape, dest.shape), "requires the same shape for all operands and results")
     _shapes.check_cast(source.shape == dest.shape and source.layout is dest.layout, source, dest)
 
 

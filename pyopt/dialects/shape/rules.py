@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects import shape, tensor
+from pyopt.dialects.shared.folds import in_place_of
+from pyopt.dialects.shared.shaped.slices import known
+from pyopt.dialects.shared.sizes import shape_of
 from pyopt.ir.attributes import TRUE, Attribute, IntegerAttr
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import I1, INDEX, Shape, ShapedType, TensorType
+from pyopt.ir.types import I1, INDEX, Shape, TensorType
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
 from pyopt.running.folding import evaluate_constants
@@ -16,11 +19,6 @@ _CONVERSIONS = (shape.FROM_EXTENT_TENSOR, shape.TO_EXTENT_TENSOR, shape.INDEX_TO
 """The ops that only change how a shape or a size is held."""
 _SEEING_TENSORS = (shape.DIM, shape.VALUE_AS_SHAPE)
 """Their operand is a tensor, and not the shape that it may hold."""
-
-
-def _number(value: Value) -> int | None:
-    constant = value.constant
-    return constant.value if isinstance(constant, IntegerAttr) else None
 
 
 def _extents(value: Value) -> Shape | None:
@@ -33,21 +31,17 @@ def _extents(value: Value) -> Shape | None:
         value = cast.operands[0]
     if value.constant is not None and shape.EXTENTS.accepts(value.constant):
         return tuple(shape.EXTENTS.decode(value.constant))
-    if (query := value.produced_by(shape.SHAPE_OF)) and (found := _shape_of(query["arg"])) is not None:
+    if (query := value.produced_by(shape.SHAPE_OF)) and (found := shape_of(query["arg"])) is not None:
         return found
     if built := value.produced_by(shape.FROM_EXTENTS):
-        return tuple(map(_number, built.operands))
+        return tuple(map(known, built.operands))
     count = value.type.element_count if isinstance(value.type, TensorType) else None
     return (None,) * count if count is not None and count < shape.MAX_RANK else None
 
 
-def _shape_of(value: Value) -> Shape | None:
-    return value.type.shape if isinstance(value.type, ShapedType) else None
-
-
 def _constant(value: Value) -> Attribute | None:
     """Also for a shape that is no constant, but of which every size is known."""
-    return value.constant if _number(value) is not None else _as_constant(_extents(value))
+    return value.constant if known(value) is not None else _as_constant(_extents(value))
 
 
 def _as_constant(extents: Shape | None) -> Attribute | None:
@@ -56,7 +50,7 @@ def _as_constant(extents: Shape | None) -> Attribute | None:
 
 def _computed(op: Operation) -> Sequence[Attribute] | None:
     if op.definition is shape.SHAPE_OF:
-        found = _as_constant(_shape_of(op["arg"]))
+        found = _as_constant(shape_of(op["arg"]))
         return None if found is None else [found]
     constants = [constant for operand in op.operands if (constant := _constant(operand)) is not None]
     return evaluate_constants(op, constants) if len(constants) == len(op.operands) else None
@@ -87,8 +81,8 @@ def fold_rank(op: Operation) -> Attribute | None:
 @shape.GET_EXTENT.fold
 def fold_one_size(op: Operation) -> Attribute | None:
     """The other sizes need not be known."""
-    source, index = op.operands[0], _number(op.operands[1])
-    extents = (_shape_of(source) if op.definition is shape.DIM else _extents(source)) or ()
+    source, index = op.operands[0], known(op.operands[1])
+    extents = (shape_of(source) if op.definition is shape.DIM else _extents(source)) or ()
     size = extents[index] if index is not None and 0 <= index < len(extents) else None
     return None if size is None else IntegerAttr(size, INDEX)
 
@@ -115,16 +109,12 @@ for _definition in (shape.SHAPE_OF, shape.TO_EXTENT_TENSOR, shape.BROADCAST, sha
     _definition.rewrite(cast_constant_shape)
 
 
-def _if_alike(op: Operation, value: Value) -> Value | None:
-    return value if value.type is op.result.type else None
-
-
 def fold_round_trip(op: Operation) -> Value | None:
     """A conversion to the type that its operand has, or had before another conversion."""
     source = op.operands[0]
     before = next(filter(None, map(source.produced_by, _CONVERSIONS)), None)
-    return _if_alike(op, source) or (
-        _if_alike(op, before.operands[0]) if before and op.result.type in (INDEX, shape.SIZE) else None
+    return in_place_of(op, source) or (
+        in_place_of(op, before.operands[0]) if before and op.result.type in (INDEX, shape.SIZE) else None
     )
 
 
@@ -134,7 +124,7 @@ for _definition in (shape.TO_EXTENT_TENSOR, shape.INDEX_TO_SIZE, shape.SIZE_TO_I
 
 @shape.ADD.fold
 def fold_add_zero(op: Operation) -> Value | None:
-    return _if_alike(op, op["lhs"]) if _number(op["rhs"]) == 0 else None
+    return in_place_of(op, op["lhs"]) if known(op["rhs"]) == 0 else None
 
 
 @shape.MAX.fold
@@ -142,7 +132,7 @@ def fold_add_zero(op: Operation) -> Value | None:
 @shape.BROADCAST.fold
 @shape.ASSUMING_ALL.fold
 def fold_one_operand(op: Operation) -> Value | None:
-    return _if_alike(op, op.operands[0]) if len(set(op.operands)) == 1 else None
+    return in_place_of(op, op.operands[0]) if len(set(op.operands)) == 1 else None
 
 
 @shape.CSTR_BROADCASTABLE.fold

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from pyopt.definitions.binding import BrokenRule, require
 from pyopt.dialects.quant import UniformType
+from pyopt.dialects.shared.sizes import shapes_agree, sizes_agree
 from pyopt.dialects.stablehlo.common import signature_of
-from pyopt.dialects.stablehlo.shapes import Tensor, quoted, require_types, scalar, shapes_agree, sizes_agree
+from pyopt.dialects.stablehlo.shapes import Tensor, quoted, require_types, scalar
 from pyopt.ir.blocks import Region
 from pyopt.ir.types import I1, ComplexType, FloatType, IntegerType, Shape, TensorType, Type
 

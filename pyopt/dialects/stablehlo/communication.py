@@ -11,6 +11,7 @@ from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import ANY_ATTRIBUTE, FLAG, STRING, Property, array_of
 from pyopt.definitions.records import record_property
 from pyopt.definitions.storage import Storage
+from pyopt.dialects.shared.sizes import is_permutation
 from pyopt.dialects.stablehlo import kinds
 from pyopt.dialects.stablehlo.attributes import TOKEN_TYPE, ChannelHandle, FutureType, MeshAxesGroups
 from pyopt.dialects.stablehlo.bodies import accumulators
@@ -122,7 +123,7 @@ def _check_groups(op: Operation, *, may_be_ragged: bool = False) -> None:
         return
     ids = [number for group in groups for number in group if number != -1 or not may_be_ragged]
     require(ids or not is_global, "expects replica groups with use_global_device_ids")
-    require(sorted(ids) == list(range(len(ids))), f"expects the replica groups to name 0 to {len(ids) - 1}, each once")
+    require(is_permutation(ids), f"expects the replica groups to name 0 to {len(ids) - 1}, each once")
 
 
 def _channel(op: Operation) -> int:

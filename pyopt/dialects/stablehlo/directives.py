@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from pyopt.dialects.shared.sizes import is_permutation, spell_shape
 from pyopt.dialects.stablehlo.attributes import TOKEN_TYPE, ConvDimensions, DotDimensions, Ints
 from pyopt.dialects.stablehlo.dialect import stablehlo
 from pyopt.dialects.stablehlo.kinds import Rows
-from pyopt.dialects.stablehlo.shapes import spell_shape
 from pyopt.ir.attributes import Attribute, DictionaryAttr
 from pyopt.ir.diagnostics import Malformed, Unfit
 from pyopt.ir.elements import ElementsAttr
@@ -186,7 +186,7 @@ def _read_layouts(layouts: list[list[int | str]]) -> ConvDimensions:
 def _write_layouts(p: Speller, numbers: ConvDimensions) -> str | None:
     texts = []
     for layout, letters in zip(numbers.layouts, _ROLES, strict=True):
-        if sorted(layout) != list(range(len(layout))):
+        if not is_permutation(layout):
             return None
         roles = sorted(zip(layout, [*letters, *map(str, range(len(layout) - 2))], strict=True))
         texts.append(f"[{', '.join([role for _, role in roles])}]")

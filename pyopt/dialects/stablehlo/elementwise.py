@@ -10,6 +10,7 @@ from pyopt.definitions.interfaces import ConstantLike
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import ELEMENTS, I32_ATTR
 from pyopt.dialects.quant import UniformType
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.dialects.stablehlo import kinds
 from pyopt.dialects.stablehlo.attributes import COMPARISON_DIRECTION, COMPARISON_TYPE, RESULT_ACCURACY, ResultAccuracy
 from pyopt.dialects.stablehlo.common import FUNCTIONAL, define, define_pure, stated_element, takes_any_sizes
@@ -24,14 +25,7 @@ from pyopt.dialects.stablehlo.kinds import (
     TENSOR,
     tensors,
 )
-from pyopt.dialects.stablehlo.shapes import (
-    Tensor,
-    common_dims,
-    is_static,
-    require_same_elements,
-    shapes_agree,
-    tensor_of,
-)
+from pyopt.dialects.stablehlo.shapes import Tensor, common_dims, is_static, require_same_elements, tensor_of
 from pyopt.ir.attributes import Attribute, DictionaryAttr
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.operations import Operation

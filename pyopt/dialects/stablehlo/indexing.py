@@ -9,6 +9,7 @@ from pyopt.definitions.constraints import Exactly
 from pyopt.definitions.integers import Integers
 from pyopt.definitions.properties import I64_ARRAY, I64_ATTR
 from pyopt.definitions.records import record_property
+from pyopt.dialects.shared.sizes import shapes_agree, sizes_agree, spell_shape, without
 from pyopt.dialects.stablehlo.attributes import GatherDimensions, ScatterDimensions
 from pyopt.dialects.stablehlo.bodies import accumulators
 from pyopt.dialects.stablehlo.common import define_pure, never_speculatable
@@ -22,11 +23,7 @@ from pyopt.dialects.stablehlo.shapes import (
     require_axes,
     require_axis,
     require_length,
-    shapes_agree,
-    sizes_agree,
-    spell_shape,
     tensor_of,
-    without,
 )
 from pyopt.dialects.stablehlo.slices import require_box
 from pyopt.ir.blocks import Region

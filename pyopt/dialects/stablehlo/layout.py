@@ -9,6 +9,7 @@ from pyopt.definitions.binding import BrokenRule, require
 from pyopt.definitions.integers import Integers, or_unknown
 from pyopt.definitions.properties import I64_ARRAY
 from pyopt.dialects.quant import UniformType
+from pyopt.dialects.shared.sizes import spell_shape, without
 from pyopt.dialects.stablehlo import kinds
 from pyopt.dialects.stablehlo.attributes import Ints
 from pyopt.dialects.stablehlo.common import FUNCTIONAL, define_pure, never_speculatable, stated_element, takes_any_sizes
@@ -24,9 +25,7 @@ from pyopt.dialects.stablehlo.shapes import (
     require_length,
     require_same_elements,
     scalar,
-    spell_shape,
     tensor_of,
-    without,
 )
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I32, Type

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pyopt.definitions.binding import require
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import BOOL_ATTR, F32_ATTR, I64_ARRAY
+from pyopt.dialects.shared.sizes import shapes_agree, sizes_agree, spell_shape
 from pyopt.dialects.stablehlo import kinds
 from pyopt.dialects.stablehlo.attributes import FFT_TYPE, RNG_ALGORITHM, RNG_DISTRIBUTION, TRANSPOSITION
 from pyopt.dialects.stablehlo.common import FUNCTIONAL, define, define_pure, never_speculatable, stated_element
@@ -20,9 +21,6 @@ from pyopt.dialects.stablehlo.shapes import (
     dims_of,
     require_axis,
     require_same_elements,
-    shapes_agree,
-    sizes_agree,
-    spell_shape,
     tensor_of,
 )
 from pyopt.ir.operations import Operation

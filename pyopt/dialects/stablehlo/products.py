@@ -10,6 +10,7 @@ from pyopt.definitions.properties import BOOL_ARRAY, I64_ARRAY, STRING
 from pyopt.definitions.records import record_property
 from pyopt.definitions.storage import Storage
 from pyopt.dialects.quant import UniformType
+from pyopt.dialects.shared.sizes import shapes_agree, sizes_agree, spell_shape, without
 from pyopt.dialects.stablehlo.attributes import PRECISIONS, ConvDimensions, DotAlgorithm, DotDimensions, Ints
 from pyopt.dialects.stablehlo.common import FUNCTIONAL, define_pure, never_speculatable, stated_element
 from pyopt.dialects.stablehlo.kinds import ANY_QUANT_TENSOR, COUNT, INT, PAIRS, TENSOR, Rows, rows_of, tensors
@@ -20,11 +21,7 @@ from pyopt.dialects.stablehlo.shapes import (
     require_axes,
     require_length,
     require_same_elements,
-    shapes_agree,
-    sizes_agree,
-    spell_shape,
     tensor_of,
-    without,
 )
 from pyopt.dialects.stablehlo.windows import window_places
 from pyopt.ir.operations import Operation

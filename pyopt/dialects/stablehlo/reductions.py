@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from pyopt.definitions.binding import require
 from pyopt.definitions.properties import I64_ARRAY, I64_ATTR
+from pyopt.dialects.shared.sizes import without
 from pyopt.dialects.stablehlo.attributes import Ints
 from pyopt.dialects.stablehlo.bodies import accumulators, check_comparator, ranked
 from pyopt.dialects.stablehlo.common import define_pure, signature_of
@@ -19,7 +20,6 @@ from pyopt.dialects.stablehlo.shapes import (
     require_types,
     scalar,
     tensor_of,
-    without,
 )
 from pyopt.dialects.stablehlo.windows import window_places
 from pyopt.ir.blocks import Region

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from pyopt.definitions.integers import Integers, all_known, few_integers, integers_in
 from pyopt.definitions.properties import DYNAMIC
+from pyopt.dialects.shared.sizes import spell_shape
 from pyopt.dialects.stablehlo.attributes import OutputOperandAlias
 from pyopt.dialects.stablehlo.calls import CUSTOM_CALL, leaves
-from pyopt.dialects.stablehlo.shapes import all_agree, extents_agree, is_static, spell_shape
+from pyopt.dialects.stablehlo.shapes import all_agree, extents_agree, is_static
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation

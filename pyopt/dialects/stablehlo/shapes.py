@@ -57,19 +57,7 @@ def is_static(type_: Type) -> bool:
     return not isinstance(type_, TensorType) or type_.element_count is not None
 
 
-def spell_shape(shape: Iterable[int | None]) -> str:
-    return f"[{', '.join(['?' if size is None else str(size) for size in shape])}]"
-
-
 # Compatibility
-
-
-def sizes_agree(a: int | None, b: int | None) -> bool:
-    return a == b or a is None or b is None
-
-
-def shapes_agree(a: Sequence[int | None], b: Sequence[int | None]) -> bool:
-    return a == b or (len(a) == len(b) and all(map(sizes_agree, a, b)))
 
 
 def _dims_agree(a: Dim, b: Dim) -> bool:
@@ -187,7 +175,3 @@ def require_axes(name: str, axes: Sequence[int], rank: int, *, ordered: bool = F
         require_axis(name, axis, rank)
     require(len(set(axes)) == len(axes), f"expects {name} not to repeat a dimension, but got {list(axes)}")
     require(not ordered or list(axes) == sorted(axes), f"expects {name} to be sorted, but got {list(axes)}")
-
-
-def without(dims: Sequence[Dim], axes: Sequence[int]) -> list[Dim]:
-    return [dim for axis, dim in enumerate(dims) if axis not in axes]

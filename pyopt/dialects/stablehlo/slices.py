@@ -8,11 +8,12 @@ from pyopt.definitions.binding import require
 from pyopt.definitions.constraints import Variadic
 from pyopt.definitions.integers import Integers, all_known, constant_integers
 from pyopt.definitions.properties import I64_ARRAY
+from pyopt.dialects.shared.sizes import spell_shape
 from pyopt.dialects.stablehlo.attributes import Ints
 from pyopt.dialects.stablehlo.common import FUNCTIONAL, define_pure, never_speculatable
 from pyopt.dialects.stablehlo.elementwise import ADD
 from pyopt.dialects.stablehlo.kinds import INT, SIZES, TENSOR, tensors
-from pyopt.dialects.stablehlo.shapes import Tensor, dims_of, require_length, require_same_elements, spell_shape
+from pyopt.dialects.stablehlo.shapes import Tensor, dims_of, require_length, require_same_elements
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import Type
 

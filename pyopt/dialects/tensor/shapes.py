@@ -17,7 +17,8 @@ from pyopt.definitions.constraints import (
     Shaped,
 )
 from pyopt.dialects.shared.shaped import shapes as _shapes
-from pyopt.dialects.shared.shaped.shapes import Groups, are_compatible, collapsed_shape, named, says_as_much, sizes
+from pyopt.dialects.shared.shaped.shapes import Groups, collapsed_shape, named, says_as_much, sizes
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.dialects.tensor.dialect import tensor
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import TensorType, Type
@@ -58,13 +59,13 @@ CAST, BITCAST = (
 
 @named("cast", CAST).constrain
 def check_cast(source: TensorType, dest: TensorType) -> None:
-    _shapes.check_cast(source.element is dest.element and are_compatible(source.shape, dest.shape), source, dest)
+    _shapes.check_cast(source.element is dest.element and shapes_agree(source.shape, dest.shape), source, dest)
 
 
 @BITCAST.constrain
 def check_bitcast(source: Any, dest: Any) -> None:
     is_as_wide = source.element.width == dest.element.width
-    _shapes.check_cast(is_as_wide and are_compatible(source.shape, dest.shape), source, dest)
+    _shapes.check_cast(is_as_wide and shapes_agree(source.shape, dest.shape), source, dest)
 
 
 @CAST.speculatable_if

@@ -9,7 +9,7 @@ from pyopt.definitions.binding import require
 from pyopt.definitions.constraints import INDICES, RANKED_TENSOR, SameType, Variadic
 from pyopt.definitions.interfaces import DestinationStyle
 from pyopt.definitions.properties import FLAG, I64_ARRAY, I64_ATTR
-from pyopt.dialects.shared.shaped.shapes import are_compatible, is_static, named, sizes
+from pyopt.dialects.shared.shaped.shapes import is_static, named, sizes
 from pyopt.dialects.shared.shaped.slices import (
     SLICE_OPERANDS,
     SLICE_PROPERTIES,
@@ -22,6 +22,7 @@ from pyopt.dialects.shared.shaped.slices import (
     kept_axes,
     shape_of,
 )
+from pyopt.dialects.shared.sizes import shapes_agree, total
 from pyopt.dialects.tensor.dialect import tensor
 from pyopt.dialects.tensor.elements import yields
 from pyopt.ir.blocks import Region
@@ -104,14 +105,10 @@ CONCAT = tensor.define(
 named("concat", CONCAT).speculatable_if(is_static)
 
 
-def _total(terms: Sequence[int | None]) -> int | None:
-    return None if None in terms else sum([term or 0 for term in terms])
-
-
 def concatenated_shape(shapes: Sequence[Shape], dim: int) -> Shape:
     """All that the shapes of the inputs say about that of the result."""
     columns = enumerate(zip(*shapes, strict=True))
-    return tuple([_total(ns) if axis == dim else next((n for n in ns if n is not None), None) for axis, ns in columns])
+    return tuple([total(*ns) if axis == dim else next((n for n in ns if n is not None), None) for axis, ns in columns])
 
 
 @CONCAT.constrain
@@ -128,7 +125,7 @@ def check_concat(inputs: Sequence[TensorType], dim: int, result: TensorType) -> 
         )
     inferred = TensorType(concatenated_shape(shapes, dim), result.element)
     require(
-        are_compatible(inferred.shape, result.shape),
+        shapes_agree(inferred.shape, result.shape),
         f"result type '{result}'does not match inferred shape '{inferred}' static sizes",
     )
 

@@ -8,17 +8,13 @@ from itertools import zip_longest
 
 from pyopt.definitions.binding import BrokenRule, require
 from pyopt.definitions.integers import MAX_SEEN, Integers
+from pyopt.dialects.shared.sizes import Size, shapes_agree, spell_shape, total
 from pyopt.ir.types import Shape
 
-Size = int | None
 Dims = Shape | None
 """None is without a rank."""
 Known = Integers | None
 Ints = Sequence[int]
-
-
-def spelled(shape: Sequence[Size]) -> str:
-    return f"[{', '.join(['?' if size is None else str(size) for size in shape])}]"
 
 
 def same_size(*sizes: Size) -> Size:
@@ -33,8 +29,8 @@ def same_shape(*shapes: Dims) -> Dims:
     for shape in shapes:
         if found is None or shape is None or shape == found:
             found = shape if found is None else found
-        elif len(shape) != len(found) or any(None not in pair and pair[0] != pair[1] for pair in zip(found, shape)):  # noqa: B905
-            raise BrokenRule(f"has the shapes {spelled(found)} and {spelled(shape)} where they must be equal")
+        elif not shapes_agree(found, shape):
+            raise BrokenRule(f"has the shapes {spell_shape(found)} and {spell_shape(shape)} where they must be equal")
         else:
             found = tuple(map(same_size, found, shape))
     return found
@@ -46,20 +42,20 @@ def broadcast(*shapes: Dims) -> Dims:
     for column in zip_longest(*map(reversed, ranked), fillvalue=1):
         others = set(column) - {1, None}
         if len(others) > 1:
-            raise BrokenRule(f"cannot broadcast the shapes {' and '.join(map(spelled, ranked))}")
+            raise BrokenRule(f"cannot broadcast the shapes {' and '.join(map(spell_shape, ranked))}")
         sizes.append(others.pop() if others else None if None in column else 1)
     return tuple(sizes[::-1]) if len(ranked) == len(shapes) else None
 
 
 def of_rank(shape: Dims, rank: int) -> Shape:
     if shape is not None and len(shape) != rank:
-        raise BrokenRule(f"has the shape {spelled(shape)} where it needs the rank {rank}")
+        raise BrokenRule(f"has the shape {spell_shape(shape)} where it needs the rank {rank}")
     return (None,) * rank if shape is None else shape
 
 
 def need_rank(shape: Shape, least: int) -> None:
     if len(shape) < least:
-        raise BrokenRule(f"has the shape {spelled(shape)} where it needs a rank of at least {least}")
+        raise BrokenRule(f"has the shape {spell_shape(shape)} where it needs a rank of at least {least}")
 
 
 def unknown(rank: int | None) -> Dims:
@@ -74,10 +70,6 @@ def count(shape: Iterable[Size] | None) -> Size:
     """How many elements."""
     sizes = [None] if shape is None else list(shape)
     return 0 if 0 in sizes else None if None in sizes else math.prod(filter(None, sizes))
-
-
-def total(*sizes: Size) -> Size:
-    return None if None in sizes else sum(filter(None, sizes))
 
 
 def less(size: Size, *parts: Size) -> Size:
@@ -104,7 +96,7 @@ def sizes_in(vector: Dims, known: Known) -> Dims:
     """The shape that an operand holds."""
     sizes = listed(vector, known)
     if sizes and any(size is not None and size < 0 for size in sizes):
-        raise BrokenRule(f"has a negative size in {spelled(sizes)}")
+        raise BrokenRule(f"has a negative size in {spell_shape(sizes)}")
     return sizes
 
 
@@ -125,11 +117,6 @@ def axes_in(axes: Iterable[int], rank: int) -> list[int]:
     found = [axis_in(axis, rank) for axis in axes]
     require(len(set(found)) == len(found), "names an axis twice")
     return found
-
-
-def replaced(shape: Sequence[Size], axis: int, *sizes: Size) -> Shape:
-    """With `sizes` in the place of one."""
-    return (*shape[:axis], *sizes, *shape[axis + 1 :])
 
 
 def inserted(shape: Sequence[Size], axis: int, size: Size) -> Shape:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from pyopt.definitions.binding import require
 from pyopt.definitions.integers import Integers
-from pyopt.dialects.tf.sizes import Size, same_size
+from pyopt.dialects.shared.sizes import Size
+from pyopt.dialects.tf.sizes import same_size
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import Shape
 

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.definitions.binding import require
+from pyopt.dialects.shared.sizes import Size
 from pyopt.dialects.tf.records import setting, word
-from pyopt.dialects.tf.sizes import Ints, Size
+from pyopt.dialects.tf.sizes import Ints
 from pyopt.ir.operations import Operation
 
 

@@ -18,7 +18,8 @@ from pyopt.dialects.shared.inits import (
     group,
     listed_properties,
 )
-from pyopt.dialects.shared.shaped.shapes import are_compatible, sizes
+from pyopt.dialects.shared.shaped.shapes import sizes
+from pyopt.dialects.shared.sizes import replaced, shapes_agree
 from pyopt.dialects.tm_tensor.dialect import tm_tensor
 from pyopt.ir.blocks import Region
 from pyopt.ir.types import I1, IntegerType, ShapedType, Type
@@ -89,18 +90,14 @@ def _require_region(region: Region, elements: Sequence[Type], result: Type) -> N
     require(is_right, f"expected its region to end with a tm_tensor.yield of one '{result}'")
 
 
-def _without(type_: ShapedType, dimension: int) -> tuple[int | None, ...]:
-    return sizes(type_)[:dimension] + sizes(type_)[dimension + 1 :]
-
-
 @SCAN.constrain
 def _check_scan(inputs: Operands, outputs: Operands, dimension: int, region: Region) -> None:
     _require_counts(inputs, [1], outputs, 2)
     (source,), (totals, last) = inputs, outputs
     _require_dimension(dimension, source)
     require(source.element is totals.element is last.element, "expected input/output element types to be identical")
-    require(are_compatible(last.shape, _without(source, dimension)), "incompatible input/accumulator shapes")
-    require(are_compatible(totals.shape, source.shape), "incompatible input/output shapes")
+    require(shapes_agree(last.shape, replaced(sizes(source), dimension)), "incompatible input/accumulator shapes")
+    require(shapes_agree(totals.shape, source.shape), "incompatible input/output shapes")
     _require_region(region, [source.element], source.element)
 
 
@@ -114,7 +111,7 @@ def _check_scatter(inputs: Operands, outputs: Operands, dimension_map: Sequence[
     require(depth == len(dimension_map), "invalid number of dimension map entries")
     is_valid = len(set(dimension_map)) == depth and all(0 <= axis < len(whole) for axis in dimension_map)
     require(is_valid, "dimension map is invalid")
-    require(are_compatible(sizes(updates)[:1], (count,)), "mismatch in shape of indices and update value at dim#0")
+    require(shapes_agree(sizes(updates)[:1], (count,)), "mismatch in shape of indices and update value at dim#0")
     require(len(part) <= len(whole), "update value rank exceeds the rank of the original value")
     require(len(whole) <= len(dimension_map) + len(part), "index depth and update value does not cover the original")
     for size, room in zip(reversed(part), reversed(whole), strict=False):
@@ -139,9 +136,11 @@ def _check_selection(inputs: Operands, outputs: Operands, dimension: int, region
     _require_dimension(dimension, values)
     require(values.element is kept.element, "expected input/output value types to be identical")
     for first, *indices in (inputs, outputs):
-        require(all(are_compatible(first.shape, t.shape) for t in indices), "values and indices must have one shape")
+        require(all(shapes_agree(first.shape, t.shape) for t in indices), "values and indices must have one shape")
         require(all(isinstance(t.element, IntegerType) for t in indices), "expected indices to be integers")
-    fits = len(sizes(values)) == len(sizes(kept)) and are_compatible(*[_without(t, dimension) for t in (values, kept)])
+    fits = len(sizes(values)) == len(sizes(kept)) and shapes_agree(
+        *[replaced(sizes(t), dimension) for t in (values, kept)]
+    )
     require(fits, "incompatible input/output shapes")
     _require_region(region, [values.element], I1)
 
@@ -151,8 +150,8 @@ def _check_attention(inputs: Operands, outputs: Operands) -> None:
     _require_counts(inputs, [3, 4], outputs, 1)
     query, key, value, *masks = map(sizes, inputs)
     require(all(len(sizes(t)) == len(query) >= 2 for t in inputs[:3]), "expected one rank of 2 or more for its inputs")
-    require(are_compatible(query[:-2], key[:-2]), "query and key batch mismatch")
-    require(are_compatible(query[-1:], key[-1:]), "query and key head dimension mismatch")
-    require(are_compatible(key[:-1], value[:-1]), "key and value batch or sequence length mismatch")
-    require(all(are_compatible(mask, (*query[:-1], key[-2])) for mask in masks), "mask and scores shape mismatch")
-    require(are_compatible(outputs[0].shape, (*query[:-1], value[-1])), "query, value and output shape mismatch")
+    require(shapes_agree(query[:-2], key[:-2]), "query and key batch mismatch")
+    require(shapes_agree(query[-1:], key[-1:]), "query and key head dimension mismatch")
+    require(shapes_agree(key[:-1], value[:-1]), "key and value batch or sequence length mismatch")
+    require(all(shapes_agree(mask, (*query[:-1], key[-2])) for mask in masks), "mask and scores shape mismatch")
+    require(shapes_agree(outputs[0].shape, (*query[:-1], value[-1])), "query, value and output shape mismatch")

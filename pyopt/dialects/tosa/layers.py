@@ -10,10 +10,10 @@ from pyopt.definitions.constraints import ANY_FLOAT
 from pyopt.definitions.integers import Integers, all_known
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import BOOL_ATTR, Property
+from pyopt.dialects.shared.sizes import Size, product
 from pyopt.dialects.tosa import kinds
 from pyopt.dialects.tosa.kinds import ACCUMULATOR, I48, NAN_MODE, OPTION, SCALAR, ShapeKind, integers, of_rank
 from pyopt.dialects.tosa.shapes import (
-    Size,
     Sizes,
     broadcast_size,
     channels_of,
@@ -23,7 +23,6 @@ from pyopt.dialects.tosa.shapes import (
     require_same_elements,
     require_stored_alike,
     sizes_of,
-    times,
 )
 from pyopt.dialects.tosa.spelling import define
 from pyopt.dialects.tosa.zero_points import has_zero_points
@@ -107,7 +106,7 @@ def _depthwise_type(
 ) -> TensorType:
     image, filters = sizes_of(input, 4), sizes_of(weight, 4)
     places = window_places(image[1:3], filters[:2], pad, stride, dilation)
-    return TensorType((image[0], *places, times(filters[2] or image[3], filters[3])), bias.element)
+    return TensorType((image[0], *places, product(filters[2] or image[3], filters[3])), bias.element)
 
 
 @TRANSPOSE_CONV2D.infer

@@ -11,10 +11,10 @@ from pyopt.definitions.constraints import Constraint, Variadic
 from pyopt.definitions.integers import Integers, all_known
 from pyopt.definitions.ops import Hook, OpDef
 from pyopt.definitions.properties import I32_ARRAY, I32_ATTR
+from pyopt.dialects.shared.sizes import product, total
 from pyopt.dialects.tosa.kinds import NOT_SCALAR, ONE_I32, SCALAR, SHAPE, TENSOR, WIDE_INTEGER, ShapeType, of_rank
 from pyopt.dialects.tosa.shapes import (
     Sizes,
-    added,
     common_size,
     listed,
     ranked_alike,
@@ -22,7 +22,6 @@ from pyopt.dialects.tosa.shapes import (
     require_axis,
     require_stored_alike,
     sizes_of,
-    times,
 )
 from pyopt.dialects.tosa.spelling import define
 from pyopt.ir.types import TensorType
@@ -120,7 +119,7 @@ def _joined_type(input1: Sequence[TensorType], axis: int) -> TensorType:
         require_axis(axis, part)
     if not (shapes := ranked_alike(input1)):
         return input1[0]
-    length = added(*[shape[axis] for shape in shapes]) if len(shapes) == len(input1) else None
+    length = total(*[shape[axis] for shape in shapes]) if len(shapes) == len(input1) else None
     columns = enumerate(zip(*shapes, strict=True))
     sizes = [length if n == axis else common_size(f"dimension {n} of all operands", *column) for n, column in columns]
     return TensorType(tuple(sizes), input1[0].element)
@@ -139,7 +138,7 @@ def _padded_type(input1: TensorType, padding: ShapeType, padding_value: Integers
     sizes, edges = _sizes(input1, "padding", padding, 2), listed(padding_value, padding)
     require_at_least(OPEN, "padding", edges)
     edges = tuple([None if edge == OPEN else edge for edge in edges])
-    return TensorType(tuple(map(added, sizes, edges[::2], edges[1::2])), input1.element)
+    return TensorType(tuple(map(total, sizes, edges[::2], edges[1::2])), input1.element)
 
 
 SLICE = _movement(
@@ -156,7 +155,7 @@ def _slice_type(
 ) -> TensorType:
     _sizes(input1, "start", start)
     rows = zip(_sizes(input1, "size", size), listed(start_value, start), listed(size_value, size), strict=True)
-    lengths = [added(whole, first and -first) if n == OPEN and first != OPEN else n for whole, first, n in rows]
+    lengths = [total(whole, first and -first) if n == OPEN and first != OPEN else n for whole, first, n in rows]
     return TensorType(tuple([n if n and n > 0 else None for n in lengths]), input1.element)
 
 
@@ -168,7 +167,7 @@ def _tiled_type(input1: TensorType, multiples: ShapeType, multiples_value: Integ
     sizes, factors = _sizes(input1, "multiples", multiples), listed(multiples_value, multiples)
     factors = tuple([None if factor == OPEN else factor for factor in factors])
     require_at_least(1, "multiples", factors)
-    return TensorType(tuple(map(times, sizes, factors)), input1.element)
+    return TensorType(tuple(map(product, sizes, factors)), input1.element)
 
 
 GATHER = _movement(
@@ -193,7 +192,7 @@ def gathered_type(values: TensorType, indices: TensorType, row_count_value: Inte
     (batch, _, channels), (batches, count) = sizes_of(values, 3), sizes_of(indices, 2)
     (rows,) = row_count_value or (None,)
     require_at_least(1, "row_count", [rows])
-    return TensorType((common_size("the batches", batch, batches), times(count, rows), channels), values.element)
+    return TensorType((common_size("the batches", batch, batches), product(count, rows), channels), values.element)
 
 
 SCATTER = define(

@@ -5,15 +5,16 @@ from __future__ import annotations
 from pyopt.definitions.binding import require
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import I32_ATTR, Property
+from pyopt.dialects.shared.sizes import replaced
 from pyopt.dialects.tosa.kinds import NAN_MODE, NOT_SCALAR, TENSOR
-from pyopt.dialects.tosa.shapes import require_axis, require_stored_alike, with_size
+from pyopt.dialects.tosa.shapes import require_axis, require_stored_alike
 from pyopt.dialects.tosa.spelling import define
 from pyopt.ir.types import I32, IntegerType, TensorType
 
 
 def _reduced_type(input: TensorType, axis: int) -> TensorType:
     require_axis(axis, input)
-    return TensorType(input.shape and with_size(input.shape, axis, 1), input.element)
+    return TensorType(input.shape and replaced(input.shape, axis, 1), input.element)
 
 
 def _reduction(mnemonic: str, summary: str, **more: Property) -> OpDef:
@@ -37,7 +38,7 @@ REDUCE_SUM = _reduction("reduce_sum", "The sum along an axis.")
 
 def _index_type(input: TensorType, axis: int) -> TensorType:
     require_axis(axis, input)
-    return TensorType(input.shape and with_size(input.shape, axis), I32)
+    return TensorType(input.shape and replaced(input.shape, axis), I32)
 
 
 def _search(mnemonic: str, summary: str) -> OpDef:

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from pyopt.definitions.binding import require
 from pyopt.definitions.integers import Integers
 from pyopt.definitions.shapes import Shapes
+from pyopt.dialects.shared.sizes import Size
 from pyopt.dialects.tosa.dialect import tosa
 from pyopt.dialects.tosa.kinds import ShapeType, is_plain
 from pyopt.ir.types import TensorType, Type
 
-Size = int | None
 Sizes = tuple[Size, ...]
 
 
@@ -71,19 +71,6 @@ def broadcast(*types: TensorType) -> Sizes | None:
     shapes = ranked_alike(types)
     unranked = (None,) * (len(shapes) < len(types))
     return tuple([broadcast_size(sizes + unranked) for sizes in zip(*shapes, strict=True)]) if shapes else None
-
-
-def times(a: Size, b: Size) -> Size:
-    return None if a is None or b is None else a * b
-
-
-def added(*sizes: Size) -> Size:
-    return None if None in sizes else sum([size or 0 for size in sizes])
-
-
-def with_size(shape: Sizes, axis: int, *sizes: Size) -> Sizes:
-    """`sizes` in the place of that dimension."""
-    return (*shape[:axis], *sizes, *shape[axis + 1 :])
 
 
 def require_axis(axis: int, type_: TensorType) -> None:

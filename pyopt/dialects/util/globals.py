@@ -10,7 +10,7 @@ from pyopt.definitions.effects import reads, writes
 from pyopt.definitions.properties import ANY_ATTRIBUTE, FLAG, FLAT_SYMBOL, STRING, TYPE_ATTR
 from pyopt.definitions.records import DialectType, ForeignType, parameter
 from pyopt.dialects.shared.iree.ties import read_properties, spell_properties
-from pyopt.dialects.shared.shaped.shapes import are_compatible
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.dialects.util.dialect import util
 from pyopt.dialects.util.functions import POLICY
 from pyopt.ir.attributes import UNIT, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
@@ -97,7 +97,7 @@ def print_global(op: Operation, p: Printer) -> None:
 def _may_hold(held: Type, accessed: Type) -> bool:
     """Which references may stand for which is up to their dialects."""
     if isinstance(held, ShapedType) and isinstance(accessed, ShapedType):
-        return are_compatible(held.shape, accessed.shape)
+        return shapes_agree(held.shape, accessed.shape)
     return held is accessed or (isinstance(held, ForeignType) and isinstance(accessed, ForeignType))
 
 

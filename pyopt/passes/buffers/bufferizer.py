@@ -18,13 +18,14 @@ from pyopt.definitions.binding import bind
 from pyopt.definitions.bufferizing import Bufferizable, Made, Use
 from pyopt.definitions.parts import as_list
 from pyopt.dialects.bufferization.builder import memref_type, row_major
+from pyopt.dialects.shared.sizes import shape_of
 from pyopt.ir.blocks import Block
 from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import MemRefType, TensorType
 from pyopt.ir.values import Value
 from pyopt.passes.buffers.crossings import Crossings
-from pyopt.passes.buffers.holdings import Held, Holdings, shape_of
+from pyopt.passes.buffers.holdings import Held, Holdings
 from pyopt.passes.buffers.signatures import Signature
 
 Helds = list[Held | None]

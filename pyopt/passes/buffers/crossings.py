@@ -9,10 +9,11 @@ from pyopt.analysis.aliases import Place, may_overlap, one_of
 from pyopt.analysis.junctions import Junction, Passage
 from pyopt.dialects.bufferization.builder import common_type, memref_type, row_major, surely_is
 from pyopt.dialects.shared.shaped.retyping import cast_to
+from pyopt.dialects.shared.sizes import shape_of
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import TensorType
 from pyopt.ir.values import BlockArgument, OpResult, Value
-from pyopt.passes.buffers.holdings import Held, Holdings, shape_of, twin_of
+from pyopt.passes.buffers.holdings import Held, Holdings, twin_of
 
 _FEW = 16
 

@@ -10,8 +10,9 @@ from pyopt.analysis.tensor_reads import TensorReads
 from pyopt.dialects.bufferization import TO_BUFFER, TO_TENSOR
 from pyopt.dialects.bufferization.builder import BufferBuilder, any_layout, memref_type, surely_is
 from pyopt.dialects.shared.shaped.retyping import cast_to
+from pyopt.dialects.shared.sizes import shape_of
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import MemRefType, Shape, ShapedType, TensorType, Type
+from pyopt.ir.types import MemRefType, TensorType, Type
 from pyopt.ir.values import Binding, BlockArgument, OpResult, Value, replace_values
 from pyopt.rewriting.builder import Builder
 
@@ -22,10 +23,6 @@ class Held(NamedTuple):
     buffer: Value
     place: Place
     is_defined: bool = True
-
-
-def shape_of(value: Value) -> Shape | None:
-    return value.type.shape if isinstance(value.type, ShapedType) else None
 
 
 def twin_of(old: Twin, type_: Type) -> Twin:

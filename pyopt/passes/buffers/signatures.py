@@ -12,12 +12,13 @@ from pyopt.dialects import memref
 from pyopt.dialects.bufferization.builder import BufferBuilder, any_layout, common_type, memref_type, with_sizes_of
 from pyopt.dialects.shared.functions import parameter_attributes, set_signature, signature
 from pyopt.dialects.shared.shaped.retyping import cast_to
+from pyopt.dialects.shared.sizes import shape_of
 from pyopt.ir.affine import AffineMapAttr, identity_map
 from pyopt.ir.attributes import FALSE, TRUE, StridedLayoutAttr, StringAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import MemRefType, TensorType, Type
 from pyopt.ir.values import BlockArgument, Value
-from pyopt.passes.buffers.holdings import Held, Holdings, shape_of, twin_of
+from pyopt.passes.buffers.holdings import Held, Holdings, twin_of
 
 _WRITABLE, _LAYOUT, _ACCESS = "bufferization.writable", "bufferization.buffer_layout", "bufferization.access"
 

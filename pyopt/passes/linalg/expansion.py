@@ -17,8 +17,9 @@ from pyopt.dialects.linalg.common import shape_of as static_shape
 from pyopt.dialects.shared.shaped.computing import applied, size_of
 from pyopt.dialects.shared.shaped.reshaping import output_sizes
 from pyopt.dialects.shared.shaped.retyping import as_index, cast_to
-from pyopt.dialects.shared.shaped.shapes import Groups, collapsed_shape, product, sizes, with_shape
+from pyopt.dialects.shared.shaped.shapes import Groups, collapsed_shape, sizes, with_shape
 from pyopt.dialects.shared.shaped.slices import Index, list_parts, operands_in, shape_of
+from pyopt.dialects.shared.sizes import product
 from pyopt.ir.affine import AffineExpr, AffineMapAttr, Dim, Symbol, add, multiply, substitute
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.operations import Operation
@@ -95,7 +96,7 @@ def _split_loops(op: Operation, operand: int, groups: Groups, fine: Shape) -> di
         return None
     if any(isinstance(value.type, TensorType) and not is_plain_tensor(value) for value in op.operands):
         return None
-    totals = [product([fine[axis] for axis in split[n]]) if n in split else None for n in range(len(nest.iterators))]
+    totals = [product(*[fine[axis] for axis in split[n]]) if n in split else None for n in range(len(nest.iterators))]
     return split if loop_sizes(zip(op.operands, nest.maps, strict=True), tuple(totals)) is not None else None
 
 

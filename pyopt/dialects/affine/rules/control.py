@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects.affine import FOR, IF, YIELD
 from pyopt.dialects.affine.loops import holds, trip_count
+from pyopt.dialects.shared.folds import drop_empty_else
 from pyopt.ir.affine import AffineSetAttr, Constant
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import BlockArgument, Value
@@ -56,12 +57,4 @@ def take_known_branch(op: Operation, rewriter: Rewriter) -> Sequence[Value] | No
     return rewriter.inline_body(region.entry) if region.entry.terminator.definition is YIELD else None
 
 
-@IF.rewrite
-def drop_empty_else(op: Operation, rewriter: Rewriter) -> bool | None:
-    region = op.regions[1]
-    if op.results or not region.blocks or region.entry.first is not region.entry.terminator:
-        return None
-    rewriter.erase(region.entry.terminator)
-    region.take_blocks()
-    rewriter.touched(op)
-    return True
+IF.rewrite(drop_empty_else)

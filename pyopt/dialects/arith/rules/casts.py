@@ -26,6 +26,7 @@ from pyopt.dialects.arith import (
 )
 from pyopt.dialects.arith.constants import number, scalar
 from pyopt.dialects.arith.rules.floats import fastmath_flags
+from pyopt.dialects.shared.folds import fold_identity
 from pyopt.ir.attributes import FloatAttr
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation
@@ -106,9 +107,7 @@ def skip_extension(op: Operation, rewriter: Rewriter) -> Value | None:
     return _recast(rewriter, op.definition, inner.operands[0], op) if inner else None
 
 
-@BITCAST.fold
-def fold_bitcast(op: Operation) -> Value | None:
-    return op.operands[0] if op.operands[0].type is op.result.type else None
+BITCAST.fold(fold_identity)
 
 
 @BITCAST.rewrite

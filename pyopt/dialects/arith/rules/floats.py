@@ -9,6 +9,7 @@ from pyopt.dialects import arith
 from pyopt.dialects.arith import ADDF, DIVF, MULF, NEGF, REMF, SUBF
 from pyopt.dialects.arith.constants import number, scalar
 from pyopt.dialects.arith.kinds import FASTMATH
+from pyopt.dialects.shared.folds import fold_involution
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
@@ -73,11 +74,7 @@ def fold_product_with_zero(op: Operation) -> Value | None:
     return rhs if is_zero and fastmath_flags(op) >= {"nnan", "nsz"} else None
 
 
-@NEGF.fold
-def fold_double_negation(op: Operation) -> Value | None:
-    """-(-x) -> x"""
-    inner = op.operands[0].produced_by(NEGF)
-    return inner.operands[0] if inner else None
+NEGF.fold(fold_involution)
 
 
 @MULF.rewrite

@@ -12,7 +12,8 @@ from pyopt.dialects import memref, tensor
 from pyopt.dialects.linalg import SOFTMAX, Structured, count_inputs, linalg, nest_of
 from pyopt.dialects.linalg.common import is_on_tensors, shape_of
 from pyopt.dialects.shared.shaped.retyping import cast_to
-from pyopt.dialects.shared.shaped.shapes import are_compatible, joined, with_shape
+from pyopt.dialects.shared.shaped.shapes import joined, with_shape
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.dialects.tensor.rules.common import refines, uncast
 from pyopt.ir.attributes import DictionaryAttr
 from pyopt.ir.blocks import Region
@@ -74,7 +75,7 @@ def _is_sure_to_follow(user: Operation, op: Operation) -> bool:
 def _as_its_users_see_it(result: Value, type_: Any, op: Operation) -> Type:
     for user in islice(result.uses, _NEARBY):
         claimed: Any = user.results[0].type if user.definition is tensor.CAST else None
-        is_news = claimed and refines(claimed, result.type) and are_compatible(claimed.shape, type_.shape)
+        is_news = claimed and refines(claimed, result.type) and shapes_agree(claimed.shape, type_.shape)
         if is_news and _is_sure_to_follow(user, op):
             type_ = with_shape(type_, joined(claimed.shape, type_.shape))
     return type_  # type: ignore[no-any-return]

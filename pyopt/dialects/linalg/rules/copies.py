@@ -22,7 +22,8 @@ from pyopt.dialects.linalg.common import is_on_tensors, shape_of
 from pyopt.dialects.linalg.named import create_named, has_implied_body
 from pyopt.dialects.shared.shaped.computing import size_of
 from pyopt.dialects.shared.shaped.retyping import as_index, cast_to
-from pyopt.dialects.shared.shaped.shapes import are_compatible, sizes, with_shape
+from pyopt.dialects.shared.shaped.shapes import sizes, with_shape
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import INDEX, TensorType
@@ -74,7 +75,7 @@ def erase_identity(op: Operation, rewriter: Rewriter) -> list[Value] | None:
     for source, type_ in zip(sources, op.result_types, strict=True):
         if not isinstance(source.type, TensorType) or source.type.encoding is not getattr(type_, "encoding", None):
             return None
-        if not are_compatible(source.type.shape, sizes(type_)):
+        if not shapes_agree(source.type.shape, sizes(type_)):
             return None
     return [cast_to(rewriter, source, type_) for source, type_ in zip(sources, op.result_types, strict=True)]
 

@@ -8,8 +8,9 @@ from pyopt.dialects import memref
 from pyopt.dialects.memref import CAST, COPY, MEMORY_SPACE_CAST, STORE
 from pyopt.dialects.memref.layouts import strided
 from pyopt.dialects.memref.views import is_as_static, is_castable
+from pyopt.dialects.shared.folds import fold_identity
 from pyopt.dialects.shared.shaped.retyping import rebuild
-from pyopt.dialects.shared.shaped.shapes import are_compatible
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
@@ -27,10 +28,8 @@ def _ranked_original(value: Value) -> Value:
     return cast["source"] if cast and cast["source"].type.shape is not None else value
 
 
-@CAST.fold
-@MEMORY_SPACE_CAST.fold
-def fold_identity(op: Operation) -> Value | None:
-    return op.operands[0] if op.operands[0].type is op.result.type else None
+CAST.fold(fold_identity)
+MEMORY_SPACE_CAST.fold(fold_identity)
 
 
 @CAST.rewrite
@@ -53,7 +52,7 @@ def access_original(op: Operation, rewriter: Rewriter) -> bool | None:
         operands[0] = op.operands[0]
     if tuple(operands) == op.operands or (op.definition is memref.DIM and operands[0].type.shape == ()):
         return None
-    if op.definition is COPY and not are_compatible(operands[0].type.shape, operands[1].type.shape):
+    if op.definition is COPY and not shapes_agree(operands[0].type.shape, operands[1].type.shape):
         return None
     rewriter.set_operands(op, operands)
     return True

@@ -21,6 +21,7 @@ from pyopt.dialects.memref.layouts import Strided, is_plain, strided, strides_of
 from pyopt.dialects.memref.reshapes import order_of
 from pyopt.dialects.memref.rules.casts import uncast
 from pyopt.dialects.memref.views import is_castable, subview_axes
+from pyopt.dialects.shared.folds import fold_rank
 from pyopt.dialects.shared.shaped.reshaping import merge_reshapes
 from pyopt.dialects.shared.shaped.retyping import as_index, cast_to, rebuild, settle_sizes, size_among
 from pyopt.dialects.shared.shaped.shapes import queried_axis, sizes
@@ -37,10 +38,7 @@ _DYNAMIC_SIZES = {memref.ALLOC: "dynamicSizes", memref.ALLOCA: "dynamicSizes", V
 merge_reshapes(memref.EXPAND_SHAPE, memref.COLLAPSE_SHAPE, is_plain)
 
 
-@memref.RANK.fold
-def fold_rank(op: Operation) -> Attribute | None:
-    shape = op["memref"].type.shape
-    return None if shape is None else IntegerAttr(len(shape), INDEX)
+memref.RANK.fold(fold_rank)
 
 
 def _kept_axes(subview: Operation) -> list[int] | None:

@@ -12,6 +12,7 @@ from pyopt.dialects.arith.rules.bits import negated
 from pyopt.dialects.scf import EXECUTE_REGION, IF, INDEX_SWITCH, YIELD
 from pyopt.dialects.scf.branches import region_for
 from pyopt.dialects.scf.common import yields
+from pyopt.dialects.shared.folds import drop_empty_else
 from pyopt.ir.attributes import FALSE, TRUE
 from pyopt.ir.blocks import Region
 from pyopt.ir.operations import Operation
@@ -143,12 +144,4 @@ def drop_results(op: Operation, rewriter: Rewriter) -> bool | None:
     return True
 
 
-@IF.rewrite
-def drop_empty_else(op: Operation, rewriter: Rewriter) -> bool | None:
-    otherwise = op.regions[1]
-    if op.results or not otherwise.blocks or otherwise.entry.first is not otherwise.entry.last:
-        return None
-    rewriter.erase(otherwise.entry.terminator)
-    otherwise.take_blocks()
-    rewriter.touched(op)
-    return True
+IF.rewrite(drop_empty_else)

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from pyopt.definitions.ops import OpDef
+from pyopt.dialects.shared.folds import fold_identity
 from pyopt.dialects.shared.shaped.retyping import as_index, cast_to
 from pyopt.dialects.shared.shaped.shapes import Groups, sizes
 from pyopt.dialects.shared.shaped.slices import Index, list_parts, mixed_list
@@ -108,10 +109,8 @@ def merge_reshapes(expand: OpDef, collapse: OpDef, is_plain: Callable[[Any], boo
         kind, parts = (expand, list_parts("output_shape", shape)) if old < new else (collapse, {})
         return rewriter.create(kind, src=source, reassociation=groups, result_types=op.result_types, **parts).result
 
-    @expand.fold
-    @collapse.fold
-    def fold_identity(op: Operation) -> Value | None:
-        return op.operands[0] if op.operands[0].type is op.result.type else None
+    expand.fold(fold_identity)
+    collapse.fold(fold_identity)
 
     @expand.rewrite
     def merge_expansions(op: Operation, rewriter: Rewriter) -> Value | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from math import prod
 from typing import Any
 
 from pyopt.definitions.binding import require
@@ -12,6 +11,7 @@ from pyopt.definitions.dialects import Dialect
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import DYNAMIC, I64_ARRAY, I64_ATTR, array_of
 from pyopt.dialects.shared.shaped.slices import known
+from pyopt.dialects.shared.sizes import product, shapes_agree
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import Shape, ShapedType, Type
 from pyopt.ir.values import Value
@@ -43,21 +43,6 @@ def with_shape(type_: Any, shape: Iterable[int | None] | None) -> Any:
     return type(type_)(None if shape is None else tuple(shape), *type_.fields[1:])
 
 
-def product(factors: Iterable[int | None]) -> int | None:
-    """None if a factor is."""
-    given = list(factors)
-    return None if None in given else prod([factor or 0 for factor in given])
-
-
-def are_compatible(first: Shape | None, second: Shape | None) -> bool:
-    """Whether one tensor can have both shapes."""
-    if first is None or second is None:
-        return True
-    return len(first) == len(second) and all(
-        a is None or b is None or a == b for a, b in zip(first, second, strict=True)
-    )
-
-
 def joined(first: Shape | None, second: Shape | None) -> Shape | None:
     """All that two compatible shapes say."""
     if first is None or second is None:
@@ -67,11 +52,11 @@ def joined(first: Shape | None, second: Shape | None) -> Shape | None:
 
 def says_as_much(first: Shape | None, second: Shape | None) -> bool:
     """Whether whatever has the first shape has the second."""
-    return are_compatible(first, second) and joined(first, second) == first
+    return shapes_agree(first, second) and joined(first, second) == first
 
 
 def collapsed_shape(expanded: Shape, groups: Groups) -> Shape:
-    return tuple([product([expanded[axis] for axis in group]) for group in groups])
+    return tuple([product(*[expanded[axis] for axis in group]) for group in groups])
 
 
 def check_dynamic_sizes(type_: ShapedType, given: Sequence[object]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects import stablehlo as hlo
+from pyopt.dialects.shared.sizes import sizes_agree
 from pyopt.dialects.stablehlo.rules.common import (
     dense,
     filled,
@@ -17,7 +18,6 @@ from pyopt.dialects.stablehlo.rules.common import (
     twin,
 )
 from pyopt.dialects.stablehlo.rules.tables import FINISHES, FOLDS, SIMPLIFICATIONS
-from pyopt.dialects.stablehlo.shapes import sizes_agree
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import Shape, TensorType
 from pyopt.ir.values import Value

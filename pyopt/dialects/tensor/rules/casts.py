@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from pyopt.definitions.interfaces import DestinationStyle
+from pyopt.dialects.shared.folds import fold_identity, fold_rank
 from pyopt.dialects.shared.shaped.retyping import as_index, rebuild, size_among
-from pyopt.dialects.shared.shaped.shapes import are_compatible, joined, queried_axis, says_as_much, sizes
+from pyopt.dialects.shared.shaped.shapes import joined, queried_axis, says_as_much, sizes
 from pyopt.dialects.shared.shaped.slices import Slice, kept_axes, shape_of
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.dialects.tensor import BITCAST, CAST, DIM, EMPTY, EXTRACT, EXTRACT_SLICE, GENERATE, RANK, RESHAPE, SPLAT
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.operations import Operation
@@ -20,10 +22,8 @@ _DYNAMIC_SIZES = {EMPTY: "dynamicSizes", SPLAT: "dynamicSizes", GENERATE: "dynam
 _SHORT_CHAIN = 8
 
 
-@CAST.fold
-@BITCAST.fold
-def fold_identity(op: Operation) -> Value | None:
-    return op.operands[0] if op.operands[0].type is op.result.type else None
+CAST.fold(fold_identity)
+BITCAST.fold(fold_identity)
 
 
 @CAST.rewrite
@@ -33,15 +33,12 @@ def merge_casts(op: Operation, rewriter: Rewriter) -> list[Value] | None:
     if (first := op["source"].produced_by(op.definition)) is None:
         return None
     start, middle, end = first["source"].type, op["source"].type, op["dest"].type
-    if not are_compatible(start.shape, end.shape) or not says_as_much(joined(start.shape, end.shape), middle.shape):
+    if not shapes_agree(start.shape, end.shape) or not says_as_much(joined(start.shape, end.shape), middle.shape):
         return None
     return rebuild(rewriter, op, source=first["source"]) if middle.encoding in (start.encoding, end.encoding) else None
 
 
-@RANK.fold
-def fold_rank(op: Operation) -> Attribute | None:
-    shape = op["tensor"].type.shape
-    return None if shape is None else IntegerAttr(len(shape), INDEX)
+RANK.fold(fold_rank)
 
 
 @DIM.fold

@@ -7,7 +7,7 @@ from typing import Any
 
 from pyopt.analysis.effects import is_pure
 from pyopt.dialects.shared.shaped.retyping import as_index, cast_to, rebuild
-from pyopt.dialects.shared.shaped.shapes import are_compatible, joined, sizes, with_shape
+from pyopt.dialects.shared.shaped.shapes import joined, sizes, with_shape
 from pyopt.dialects.shared.shaped.slices import (
     Index,
     Slice,
@@ -18,6 +18,7 @@ from pyopt.dialects.shared.shaped.slices import (
     settled,
     shape_of,
 )
+from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.dialects.tensor import CAST, EXTRACT_SLICE, PAD
 from pyopt.dialects.tensor.rules.common import refines, uncast
 from pyopt.dialects.tensor.slices import padded_shape
@@ -51,7 +52,7 @@ def drop_empty_border(op: Operation, rewriter: Rewriter) -> Value | None:
     source, type_ = op["source"], op["result"].type
     keeps_shape = source.type is type_ and type_.element_count is not None and not _crops(op)
     is_zero = all(known(width) == 0 for side in _widths(op) for width in side)
-    if op["nofold"] or not (keeps_shape or is_zero) or not are_compatible(sizes(source), sizes(type_)):
+    if op["nofold"] or not (keeps_shape or is_zero) or not shapes_agree(sizes(source), sizes(type_)):
         return None
     return cast_to(rewriter, source, type_)
 
@@ -62,7 +63,7 @@ def settle_pad(op: Operation, rewriter: Rewriter) -> list[Value] | None:
     source, stated = uncast(op["source"]), sizes(op.result)
     low, high = _widths(op) if source else map(settled, _widths(op))
     shape = padded_shape(sizes(source or op["source"]), shape_of(low), shape_of(high))
-    if _crops(op) or not are_compatible(shape, stated) or (source is None and joined(shape, stated) == stated):
+    if _crops(op) or not shapes_agree(shape, stated) or (source is None and joined(shape, stated) == stated):
         return None
     parts = {"source": source or op["source"], **list_parts("low", low), **list_parts("high", high)}
     return rebuild(rewriter, op, with_shape(op.result.type, joined(shape, stated)), **parts)

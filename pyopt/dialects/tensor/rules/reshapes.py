@@ -6,8 +6,9 @@ from typing import Any
 
 from pyopt.dialects.shared.shaped.reshaping import merge_reshapes, output_sizes
 from pyopt.dialects.shared.shaped.retyping import cast_to, rebuild
-from pyopt.dialects.shared.shaped.shapes import are_compatible, collapsed_shape, product, sizes, with_shape
+from pyopt.dialects.shared.shaped.shapes import collapsed_shape, sizes, with_shape
 from pyopt.dialects.shared.shaped.slices import known, list_parts, settled, shape_of
+from pyopt.dialects.shared.sizes import product, shapes_agree
 from pyopt.dialects.tensor import COLLAPSE_SHAPE, DIM, EXPAND_SHAPE, FROM_ELEMENTS, RESHAPE, SPLAT
 from pyopt.dialects.tensor.rules.common import uncast
 from pyopt.ir.attributes import Attribute
@@ -60,10 +61,10 @@ def expand_before_cast(op: Operation, rewriter: Rewriter) -> list[Value] | None:
     shape, groups = output_sizes(op), op["reassociation"]
     for group, total in zip(groups, sizes(source), strict=True):
         numbers = settled([shape[axis] for axis in group])
-        if total is not None and product(shape_of(numbers)) == total:
+        if total is not None and product(*shape_of(numbers)) == total:
             shape[group[0] : group[-1] + 1] = numbers
     collapsed = collapsed_shape(shape_of(shape), groups)
-    if collapsed == sizes(op["src"]) or not are_compatible(collapsed, sizes(source)):
+    if collapsed == sizes(op["src"]) or not shapes_agree(collapsed, sizes(source)):
         return None
     source = cast_to(rewriter, source, with_shape(source.type, collapsed))
     type_ = with_shape(op.result.type, shape_of(shape))

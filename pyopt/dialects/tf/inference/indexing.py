@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pyopt.definitions.binding import require
 from pyopt.definitions.integers import all_known
+from pyopt.dialects.shared.sizes import Size
 from pyopt.dialects.tf.diagonals import band_of
 from pyopt.dialects.tf.inference.common import shape_rule
 from pyopt.dialects.tf.sizes import (
     Dims,
     Known,
-    Size,
     axes_in,
     axis_in,
     count,

@@ -10,8 +10,9 @@ from itertools import accumulate
 from typing import Any
 
 from pyopt.definitions.integers import all_known
+from pyopt.dialects.shared.sizes import Size, replaced, total
 from pyopt.dialects.tf.inference.common import integer_rule
-from pyopt.dialects.tf.sizes import Known, Size, broadcast, count, listed, only, rank_of, repeated_axes, replaced, total
+from pyopt.dialects.tf.sizes import Known, broadcast, count, listed, only, rank_of, repeated_axes
 from pyopt.dialects.tf.slicing import cuts_of
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import IntegerType, TensorType

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pyopt.definitions.binding import require
+from pyopt.dialects.shared.sizes import replaced
 from pyopt.dialects.tf.inference.common import shape_rule
 from pyopt.dialects.tf.records import setting, word
 from pyopt.dialects.tf.sizes import (
@@ -15,7 +16,6 @@ from pyopt.dialects.tf.sizes import (
     divided,
     need_rank,
     of_rank,
-    replaced,
     same_shape,
     same_size,
     sizes_in,

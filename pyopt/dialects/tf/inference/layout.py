@@ -7,13 +7,13 @@ from typing import Any
 
 from pyopt.definitions.binding import require
 from pyopt.definitions.integers import all_known
+from pyopt.dialects.shared.sizes import Size, replaced, spell_shape, total
 from pyopt.dialects.tf.inference.common import shape_rule
 from pyopt.dialects.tf.ranges import range_length
 from pyopt.dialects.tf.records import word
 from pyopt.dialects.tf.sizes import (
     Dims,
     Known,
-    Size,
     axes_in,
     axis_in,
     broadcast,
@@ -27,12 +27,9 @@ from pyopt.dialects.tf.sizes import (
     only,
     rank_of,
     repeated_axes,
-    replaced,
     same_shape,
     same_size,
     sizes_in,
-    spelled,
-    total,
     unknown,
 )
 from pyopt.dialects.tf.windows import channel_of
@@ -88,20 +85,20 @@ def _reshape(tensor: Dims, shape: Dims, *, shape_value: Known) -> Dims:
     sizes, elements = listed(shape, shape_value), count(tensor)
     if sizes is None:
         return None
-    require(sizes.count(-1) < 2, f"has several sizes of -1 in {spelled(sizes)}")
+    require(sizes.count(-1) < 2, f"has several sizes of -1 in {spell_shape(sizes)}")
     found = sizes_in(None, tuple([None if size == -1 else size for size in sizes])) or ()
     if None not in found:
-        require(elements in (None, count(found)), f"cannot give {elements} elements the shape {spelled(sizes)}")
+        require(elements in (None, count(found)), f"cannot give {elements} elements the shape {spell_shape(sizes)}")
     if found.count(None) != 1:
         return found
     place = found.index(None)
     if (others := count(replaced(found, place))) == 0 and sizes[place] == -1 and tensor is not None:
-        require(not elements, f"cannot give {elements} elements the shape {spelled(sizes)}")
+        require(not elements, f"cannot give {elements} elements the shape {spell_shape(sizes)}")
         # Beside a size of 0, the -1 stands for what is left of the other sizes.
         elements, others = (count([n for n in each if n != 0]) for each in (tensor, replaced(found, place)))
         return replaced(found, place, elements // others if elements and others else None)
     fits = elements is None or not others or elements % others == 0
-    require(fits, f"cannot give {elements} elements the shape {spelled(sizes)}")
+    require(fits, f"cannot give {elements} elements the shape {spell_shape(sizes)}")
     return replaced(found, place, divided(elements, others or None))
 
 

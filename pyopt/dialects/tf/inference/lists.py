@@ -11,8 +11,9 @@ from typing import Any, TypeVar
 
 from pyopt.definitions.binding import bind, require
 from pyopt.definitions.integers import MAX_SEEN, all_known, in_common
+from pyopt.dialects.shared.sizes import Size, replaced, total
 from pyopt.dialects.tf.records import record, records
-from pyopt.dialects.tf.sizes import Dims, Known, Size, count, less, listed, only, replaced, same_shape, same_size, total
+from pyopt.dialects.tf.sizes import Dims, Known, count, less, listed, only, same_shape, same_size
 from pyopt.dialects.tf_type import is_resource
 from pyopt.dialects.tf_type.shapes import SHAPES, Contents, are_alike, contents_of, is_variant, subtypes_of
 from pyopt.ir.operations import Operation

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from pyopt.definitions.binding import require
 from pyopt.definitions.integers import all_known
+from pyopt.dialects.shared.sizes import Size, replaced
 from pyopt.dialects.tf.equations import labels_of
 from pyopt.dialects.tf.inference.common import shape_rule
 from pyopt.dialects.tf.inference.indexing import slices_of
 from pyopt.dialects.tf.sizes import (
     Dims,
     Known,
-    Size,
     axes_in,
     axis_in,
     broadcast,
@@ -20,7 +20,6 @@ from pyopt.dialects.tf.sizes import (
     of_rank,
     only,
     rank_of,
-    replaced,
     same_shape,
     same_size,
     sizes_in,

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 
+from pyopt.dialects.shared.sizes import shape_of
 from pyopt.dialects.tf.records import record, records
-from pyopt.dialects.tf.rules.common import forwards, instead, made_by, rewrites, shape_of, splat_number
+from pyopt.dialects.tf.rules.common import forwards, instead, made_by, rewrites, splat_number
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import F32, F64, I1, IntegerType, element_type
 from pyopt.ir.values import Value

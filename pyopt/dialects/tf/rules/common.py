@@ -8,19 +8,14 @@ from typing import Any
 from pyopt.definitions.ops import OpDef
 from pyopt.dialects.tf.dialect import tf
 from pyopt.dialects.tf.records import records
-from pyopt.dialects.tf.sizes import Dims
 from pyopt.dialects.tf_type import may_be_reference
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import FloatType, IntegerType, TensorType, element_type
+from pyopt.ir.types import FloatType, IntegerType, element_type
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Pattern, Rewriter
 
 Forward = Callable[[Operation], Value | None]
-
-
-def shape_of(value: Value) -> Dims:
-    return value.type.shape if isinstance(value.type, TensorType) else None
 
 
 def is_static(value: Value) -> bool:

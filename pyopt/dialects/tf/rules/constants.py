@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyopt.definitions.integers import all_known
+from pyopt.dialects.shared.sizes import shape_of
 from pyopt.dialects.tf.dialect import tf
 from pyopt.dialects.tf.known import Lookback
 from pyopt.dialects.tf.ops import CONST
 from pyopt.dialects.tf.records import record, records
-from pyopt.dialects.tf.rules.common import forwards, shape_of
+from pyopt.dialects.tf.rules.common import forwards
 from pyopt.dialects.tf.tensor_ops import TENSOR_OPS
 from pyopt.ir.attributes import Attribute, StringAttr
 from pyopt.ir.elements import DenseElementsAttr, ElementsAttr, is_numeric

@@ -7,10 +7,11 @@ from contextlib import suppress
 
 from pyopt.definitions.binding import BrokenRule
 from pyopt.definitions.integers import few_integers
+from pyopt.dialects.shared.sizes import is_permutation, shape_of
 from pyopt.dialects.tf.dialect import tf
 from pyopt.dialects.tf.known import Lookback
 from pyopt.dialects.tf.records import records
-from pyopt.dialects.tf.rules.common import forwards, instead, is_static, made_by, rewrites, shape_of
+from pyopt.dialects.tf.rules.common import forwards, instead, is_static, made_by, rewrites
 from pyopt.dialects.tf.slicing import cuts_of
 from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.elements import DenseElementsAttr
@@ -19,7 +20,7 @@ from pyopt.ir.types import I32, TensorType
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
 
-_RESHAPE, _TRANSPOSE, _SHAPE, _UNPACK = records("Reshape Transpose Shape Unpack")
+_TRANSPOSE, _SHAPE, _UNPACK = records("Transpose Shape Unpack")
 _RESHAPES = records("ExpandDims Reshape Squeeze")
 
 
@@ -83,7 +84,7 @@ forwards("SplitV")(lambda op: op["value"])
 
 def _permutation(op: Operation) -> Sequence[int] | None:
     order = few_integers(op.operands[1])
-    return order if order is not None and sorted(order) == list(range(len(order))) else None
+    return order if order is not None and is_permutation(order) else None
 
 
 @forwards("Transpose")

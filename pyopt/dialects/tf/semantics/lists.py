@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from pyopt.dialects.shared.sizes import spell_shape
 from pyopt.dialects.tf.records import record
 from pyopt.dialects.tf.semantics.common import ON_OBJECTS
-from pyopt.dialects.tf.sizes import Dims, same_shape, spelled
+from pyopt.dialects.tf.sizes import Dims, same_shape
 from pyopt.ir.types import TensorType
 from pyopt.running.arrays import Array, dtype_of, splat
 from pyopt.running.errors import Undefined, undefined_if
@@ -155,7 +156,7 @@ def set_item(handle: TensorList, index: Array, item: Any, resize_if_index_out_of
 @record("TensorListScatterIntoExistingList").evaluate
 def scatter(handle: TensorList, tensor: Array, indices: Array) -> TensorList:
     rows = _rows(tensor)
-    undefined_if(indices.shape != (len(rows),), f"has {spelled(indices.shape)} indices for {len(rows)} rows")
+    undefined_if(indices.shape != (len(rows),), f"has {spell_shape(indices.shape)} indices for {len(rows)} rows")
     undefined_if(indices < 0, "has a negative index")
     items = list(resize(handle, max(len(handle.items), indices.max(initial=-1) + 1)).items)
     for index, row in zip(indices.tolist(), rows, strict=True):

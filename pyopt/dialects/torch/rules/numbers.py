@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from pyopt.dialects import torch
+from pyopt.dialects.shared.folds import fold_identity
 from pyopt.dialects.torch.dtypes import NUMBERS
 from pyopt.dialects.torch.rules.common import (
     constant,
@@ -81,9 +82,7 @@ for _name, _holds in {"lt": "<", "le": "<=", "eq": "=", "ne": "<>", "ge": ">=", 
     folds(f"{_name}.int")(partial(_fold_comparison, _holds))
 
 
-@folds("Int.Scalar Float.Scalar")
-def _fold_same_number(op: Operation) -> Value | None:
-    return op.operands[0] if op.operands[0].type is op.result.type else None
+folds("Int.Scalar Float.Scalar")(fold_identity)
 
 
 @folds("Int.Tensor IntImplicit Float.Tensor FloatImplicit item ScalarImplicit")

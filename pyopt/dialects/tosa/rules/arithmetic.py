@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from pyopt.definitions.integers import few_integers
 from pyopt.dialects import tosa
+from pyopt.dialects.shared.folds import in_place_of
 from pyopt.dialects.tosa.kinds import is_plain
-from pyopt.dialects.tosa.rules.common import idle_if, in_place_of, type_of
+from pyopt.dialects.tosa.rules.common import idle_if, type_of
 from pyopt.dialects.tosa.zero_points import only_number
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.elements import DenseElementsAttr

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pyopt.definitions.ops import OpDef
+from pyopt.dialects.shared.folds import in_place_of
 from pyopt.dialects.tosa import tosa
 from pyopt.dialects.tosa.kinds import ShapeType
 from pyopt.ir.elements import DenseElementsAttr
@@ -17,11 +18,6 @@ from pyopt.rewriting.builder import Builder
 def type_of(value: Value) -> Any:
     """Its type, which the verifier has found to be a tensor's."""
     return value.type
-
-
-def in_place_of(op: Operation, value: Value) -> Value | None:
-    """`value`, if it has the type of the result of `op`."""
-    return value if value.type is op.result.type else None
 
 
 def idle_if(*definitions: OpDef) -> Callable[[Callable[[Operation], object]], None]:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from pyopt.definitions.integers import few_integers
 from pyopt.dialects import tosa
-from pyopt.dialects.tosa.rules.common import idle_if, in_place_of, shape_constant, type_of
+from pyopt.dialects.shared.folds import in_place_of
+from pyopt.dialects.tosa.rules.common import idle_if, shape_constant, type_of
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter

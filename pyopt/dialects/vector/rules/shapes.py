@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from pyopt.dialects import vector
+from pyopt.dialects.shared.folds import fold_identity
 from pyopt.dialects.shared.shaped.retyping import rebuild
 from pyopt.dialects.vector import BITCAST, BROADCAST, FROM_ELEMENTS, SHAPE_CAST, TO_ELEMENTS, TRANSPOSE
 from pyopt.dialects.vector.kinds import UNIT_AXIS, Axis, axes_of, shape_of
@@ -16,13 +17,10 @@ from pyopt.ir.types import Type
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
 
-
-@BROADCAST.fold
-@SHAPE_CAST.fold
-@BITCAST.fold
-@vector.EXTRACT_STRIDED_SLICE.fold
-def fold_identity(op: Operation) -> Value | None:
-    return op.operands[0] if op.operands[0].type is op.result.type else None
+BROADCAST.fold(fold_identity)
+SHAPE_CAST.fold(fold_identity)
+BITCAST.fold(fold_identity)
+vector.EXTRACT_STRIDED_SLICE.fold(fold_identity)
 
 
 @BROADCAST.rewrite
