@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from pyopt.definitions.ops import OpDef
 from pyopt.dialects import stablehlo as hlo
+from pyopt.ir.blocks import Block, Region
 from pyopt.ir.elements import scalar_type
+from pyopt.ir.floats import FloatFormat
 from pyopt.ir.types import F32, F64, I1, ComplexType, FloatType, IntegerType, Type
 from pyopt.ir.values import Value
 from pyopt.rewriting.builder import Builder
@@ -38,6 +40,14 @@ def widened(element: Type, least: FloatType = F32) -> Type:
 
 def in_doubles(element: Type) -> Type:
     return widened(element, F64)
+
+
+def region_of(b: Builder, types: Sequence[Type], body: Callable[..., Sequence[Value]]) -> Region:
+    """One for an op of StableHLO. `body` gets its arguments, builds with `b`, and gives what it returns."""
+    block = Block(types)
+    with b.at(block):
+        b.create(hlo.RETURN, body(*block.arguments))
+    return Region([block])
 
 
 class Term(ABC):
@@ -161,6 +171,11 @@ class Term(ABC):
     @property
     def width(self) -> int:
         return width_of(self.element)
+
+    @property
+    def format(self) -> FloatFormat:
+        assert isinstance(self.element, FloatType)
+        return self.element.format
 
     @property
     def real(self) -> Self:

@@ -34,6 +34,9 @@ class LowerToLoops(NamedPipeline):
     preserve_arguments: bool = option(True, help="Write to no buffer that a caller gives for a tensor.")
 
     def steps(self) -> Sequence[Pass | Pipeline]:
+        return [*self._steps_to_loops(), RequireDialects(only=LOOP_LEVEL)]
+
+    def _steps_to_loops(self) -> Sequence[Pass | Pipeline]:
         """Inlining lets ops fuse across calls. Buffers are freed before loops are made, while there are fewer ops.
 
         A program without tensors manages its own buffers. It may return an argument, or keep only an address.
@@ -57,5 +60,4 @@ class LowerToLoops(NamedPipeline):
             LowerAffine(),
             Canonicalize(),
             CSE(),
-            RequireDialects(only=LOOP_LEVEL),
         ]

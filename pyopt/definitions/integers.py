@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.elements import DenseElementsAttr
-from pyopt.ir.types import INDEX, IntegerType, ShapedType
+from pyopt.ir.types import INDEX, IntegerType, ShapedType, TensorType, Type
 from pyopt.ir.values import Value
 
 Integers = tuple[int | None, ...]
@@ -16,6 +16,13 @@ IntegersOf = Callable[[Value], Integers | None]
 MAX_LISTED = 1 << 24
 MAX_SEEN = 256
 """A larger tensor of integers is data, and no shape."""
+
+
+def is_sizes(type_: Type) -> bool:
+    """Whether it is a tensor of so few integers that it may be a part of a computation of shapes."""
+    if not isinstance(type_, TensorType) or not isinstance(type_.element, IntegerType):
+        return False
+    return type_.element_count is not None and type_.element_count <= MAX_SEEN
 
 
 def integers_in(attribute: Attribute | None) -> tuple[int, ...] | None:

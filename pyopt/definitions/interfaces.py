@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 from pyopt.ir.attributes import Attribute, SymbolRefAttr, TypeAttr
@@ -118,6 +118,22 @@ class RegionBranch(Interface):
         self.may_take = may_take
 
 
+def branch_flows(op: Operation) -> Iterator[Flow]:
+    """Those of an op that runs one of its regions, each of which is one block or is empty."""
+    for region in op.regions:
+        yield Flow(op, region if region.blocks else None, (), ())
+        if region.blocks:
+            yield Flow(region.entry.terminator, None, region.entry.terminator.operands, op.results)
+
+
+def counted_flows(op: Operation) -> Iterator[Flow]:
+    """Those of a loop whose body takes a counter, and then the values that it carries, which are its last operands."""
+    last = op.body.terminator
+    for origin, passed in ((op, op.operands[len(op.operands) - len(op.results) :]), (last, last.operands)):
+        yield Flow(origin, op.regions[0], passed, op.body.arguments[1:])
+        yield Flow(origin, None, passed, op.results)
+
+
 class Relay(NamedTuple):
     """Lists of values that match one for one. Each list in `taken` gets the last operands of one of the `senders`."""
 
@@ -144,10 +160,17 @@ def _relay_results(op: Operation) -> list[Relay]:
     return [Relay(exits, [op.results])]
 
 
+def _relay_state(op: Operation) -> list[Relay]:
+    cond, body = (region.entry for region in op.regions)
+    return [Relay([op, body.terminator], [cond.arguments, body.arguments, op.results])]
+
+
 RELAYS_RESULTS = Relaying(_relay_results)
 """For an op whose results are what one of its regions yields."""
 RELAYS_CARRIED = Relaying(lambda op: [Relay([op, op.body.terminator], [op.body.arguments[1:], op.results])])
 """For a loop whose body takes a counter, and then the values that it carries."""
+RELAYS_STATE = Relaying(_relay_state)
+"""For a loop whose condition and body both take all its operands."""
 
 
 class Branching(Interface):

@@ -199,6 +199,8 @@ I32_ARRAY, I64_ARRAY, BOOL_ARRAY = dense_array(I32, I32_ATTR), dense_array(I64, 
 STRING = Property(
     "string attribute", lambda a: isinstance(a, StringAttr), decode=_VALUE, encode=StringAttr, notation="string"
 )
+BARE_NAME = STRING._changed(notation="name")
+"""A string that a format writes without quotes where it can."""
 OWN_SYMBOL = STRING._changed(notation="symbol")
 """A string that a format writes as `@name`."""
 FLAT_SYMBOL = Property(

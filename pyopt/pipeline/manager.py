@@ -8,12 +8,11 @@ from pyopt.analysis import verifier
 from pyopt.ir.diagnostics import Diagnostic, PassError, PyoptError, VerifyError, emit
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import TensorType
+from pyopt.pipeline.conditions import IF, holds
 from pyopt.pipeline.options import spell_pass
 from pyopt.pipeline.passes import Pass
 
 ANY = "any"
-IF = "if-"
 
 
 class Observer:
@@ -37,8 +36,7 @@ class Pipeline:
     """Passes, and nested pipelines, which run on each op of the kind `anchor` that is directly inside.
 
     A pass for another kind of op than the one at hand is nested in the same way. A pipeline whose anchor is
-    `if-D` runs on the op at hand, if that holds an op of the dialect `D` or of one such as `D_device`. For
-    `if-tensor`, any value that is a tensor counts too.
+    `if-D` runs on the op at hand, if that condition `holds`.
     """
 
     def __init__(self, *passes: Pass | Pipeline, anchor: str = ANY) -> None:
@@ -87,9 +85,7 @@ class Pipeline:
                 changed |= _run_pass(nested, op, verify, observers, is_root)
                 continue
             if nested.anchor.startswith(IF):
-                changed |= _holds(op, nested.anchor.removeprefix(IF)) and nested._run(
-                    op, verify, observers, is_root=is_root
-                )
+                changed |= holds(nested.anchor, op) and nested._run(op, verify, observers, is_root=is_root)
                 continue
             targets = [inner for region in op.regions for inner in region.ops() if nested._runs_on(inner)]
             if not targets and nested is step and is_root and nested.anchor != ANY:
@@ -111,16 +107,6 @@ class Pipeline:
 
 def is_op_name(anchor: str) -> bool:
     return anchor != ANY and not anchor.startswith(IF)
-
-
-def _holds(root: Operation, dialect: str) -> bool:
-    starts = f"{dialect}.", f"{dialect}_"
-    return any(op.name.startswith(starts) or (dialect == "tensor" and _has_tensors(op)) for op in root.walk())
-
-
-def _has_tensors(op: Operation) -> bool:
-    arguments = [value for region in op.regions for block in region.blocks for value in block.arguments]
-    return any(isinstance(value.type, TensorType) for value in (*op.results, *arguments))
 
 
 def _run_pass(pass_: Pass, op: Operation, verify: bool, observers: Sequence[Observer], is_root: bool) -> bool:

@@ -11,7 +11,7 @@ from heapq import heappop, heappush
 from itertools import compress
 
 from pyopt.definitions.binding import check_by_name
-from pyopt.definitions.integers import Integers, all_known, few_integers, in_common, integers_in
+from pyopt.definitions.integers import Integers, all_known, few_integers, in_common, integers_in, is_sizes
 from pyopt.definitions.interfaces import FunctionLike
 from pyopt.definitions.namespaces import Namespace
 from pyopt.definitions.shapes import Shapes
@@ -24,7 +24,7 @@ from pyopt.ir.types import FunctionType, IntegerType, TensorType, Type, element_
 from pyopt.ir.values import Value
 from pyopt.rewriting.builder import Builder
 from pyopt.rewriting.flow_graph import Edge, FlowGraph
-from pyopt.rewriting.refinement import Refiner, abides_by, is_sizes
+from pyopt.rewriting.refinement import Refiner, abides_by
 
 Fact = tuple[Type, Integers | None]
 

@@ -5,27 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Generic, TypeVar
 
+from pyopt.analysis.validity import keeps_rules
 from pyopt.definitions.binding import check_by_name
-from pyopt.definitions.integers import MAX_SEEN, Integers, all_known, few_integers
+from pyopt.definitions.integers import Integers, all_known, few_integers, is_sizes
 from pyopt.definitions.namespaces import Namespace
 from pyopt.definitions.shapes import Shapes
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.blocks import Block
-from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import IntegerType, TensorType, Type
+from pyopt.ir.types import TensorType, Type
 from pyopt.ir.values import Value
 from pyopt.rewriting.builder import Builder
 
 Request = TypeVar("Request")
-
-
-def is_sizes(type_: Type) -> bool:
-    """Whether it is a tensor of so few integers that it may be a part of a computation of shapes."""
-    if not isinstance(type_, TensorType) or not isinstance(type_.element, IntegerType):
-        return False
-    return type_.element_count is not None and type_.element_count <= MAX_SEEN
 
 
 def shapes_of(op: Operation) -> Shapes | None:
@@ -96,7 +89,7 @@ class Refiner(Generic[Request]):
         pairs = zip(op.results, inferred or op.result_types, strict=True)
         news = {result: self.merged(op, result, type_) for result, type_ in pairs if type_ is not result.type}
         idle = [result for result in news if result.uses and not any(map(self.accepts_any, result.uses))]
-        if idle and _is_valid(op):
+        if idle and keeps_rules(op):
             news = {result: type_ for result, type_ in news.items() if result not in idle}
         for result, type_ in news.items():
             self.retype(result, type_)
@@ -168,11 +161,3 @@ class Refiner(Generic[Request]):
                 cast.locate_at(origin)
             self._casts[old] = block.insert(cast, source.next if source else block.first).result
         return self._casts[old]
-
-
-def _is_valid(op: Operation) -> bool:
-    try:
-        op.definition.check_signature(op)
-    except VerifyError:
-        return False
-    return True

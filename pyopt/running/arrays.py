@@ -301,6 +301,11 @@ def from_bits(bits: Any, element: Type) -> Array:
 # What NumPy's own functions do differently
 
 
+def limits_of(array: Array) -> tuple[Any, Any]:
+    """The least and the greatest number of its dtype."""
+    return (-np.inf, np.inf) if array.dtype.kind == "f" else (np.iinfo(array.dtype).min, np.iinfo(array.dtype).max)
+
+
 def _extreme(a: Any, b: Any, largest: bool) -> Any:
     if a.dtype == _OBJECT and a.size and type(a.flat[0]) is ExactFloat:
         return each(lambda x, y: x.extreme(y, largest=largest), a, b)

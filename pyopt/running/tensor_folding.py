@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+from pyopt.analysis.captures import captured_by
 from pyopt.analysis.effects import is_pure
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.operations import Operation
@@ -50,9 +51,8 @@ def _is_small(constant: Attribute) -> bool:
 
 
 def _evaluate(op: Operation, constants: Sequence[Attribute], limit: int) -> list[Attribute] | None:
-    known: dict[Value, Attribute | None] = {value: value.constant for value in _captured(op)} | dict(
-        zip(op.operands, constants, strict=True)
-    )
+    known: dict[Value, Attribute | None] = {value: value.constant for value in captured_by(op.regions)}
+    known.update(zip(op.operands, constants, strict=True))
     if None in known.values():
         return None
     function: Any = op.definition.meaning
@@ -72,13 +72,6 @@ def _evaluate(op: Operation, constants: Sequence[Attribute], limit: int) -> list
             return _constants(op, [machine.frame[result] for result in op.results], limit)
     except (*FAULTS, RunError, PoisonUsed):
         return None
-
-
-def _captured(op: Operation) -> list[Value]:
-    """The values from outside that its regions use."""
-    inner = [nested for region in op.regions for nested in region.walk()]
-    blocks = {block for holder in (op, *inner) for region in holder.regions for block in region.blocks}
-    return [operand for nested in inner for operand in nested.operands if operand.parent_block not in blocks]
 
 
 def _count(constant: Attribute | None) -> int:

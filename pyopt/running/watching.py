@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from pyopt.analysis.captures import captured_by
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import TensorType, plain_type
-from pyopt.ir.values import Value
 from pyopt.running.arrays import Array, compact, element_of, is_splat, unpacked, widened
 from pyopt.running.comparing import first_false, spell_element
 from pyopt.running.errors import Stop
@@ -90,7 +90,7 @@ def _check_results(op: Operation, frame: Frame, *, has_clean_arguments: bool) ->
     computed = tuple([frame[result] for result in op.results if type(frame[result]) is not MemRef])
     if not (results := [array for array in _floats(computed) if _nans(array).any()]):
         return
-    taken = tuple([frame[value] for value in _taken_by(op) if value in frame])
+    taken = tuple([frame[value] for value in (*op.operands, *captured_by(op.regions)) if value in frame])
     if any(isinstance(value, Reference) and type(value) is not MemRef for value in taken):
         return  # It reads memory, and the op that wrote there has been seen.
     if not isinstance(op.definition.meaning, Elementwise):
@@ -105,12 +105,6 @@ def _check_results(op: Operation, frame: Frame, *, has_clean_arguments: bool) ->
             fresh = fresh & ~_nans(operand)
     if (index := first_false(~fresh)) is not None:
         raise NanMade(_place(result, fresh) + _sources(operands, result.shape, index))
-
-
-def _taken_by(op: Operation) -> list[Value]:
-    """Its operands, and what its regions use from outside."""
-    blocks = {block for inner in op.walk() for region in inner.regions for block in region.blocks}
-    return [value for inner in op.walk() for value in inner.operands if value.parent_block not in blocks]
 
 
 def _run_on_buffers(op: Operation, run: Runner, frame: Frame) -> None:

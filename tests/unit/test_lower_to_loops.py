@@ -43,3 +43,10 @@ def test_a_nest_runs_if_its_dialect_is_there(op, runs):
     module = parse(f'func.func private @unused()\n"{op}"() : () -> ()')
     assert parse_pipeline("builtin.module(if-acme(symbol-dce))").run(module) == runs
     assert ("@unused" not in str(module)) == runs
+
+
+@pytest.mark.parametrize("kind", ["tensor", "memref", "vector"])
+@pytest.mark.parametrize("type_", ["tensor<2xf32>", "memref<2xf32>", "vector<2xf32>"])
+def test_a_nest_runs_for_a_value_of_its_type(kind, type_):
+    module = parse(f"func.func private @unused(%x: {type_}) {{ return }}")
+    assert parse_pipeline(f"builtin.module(if-{kind}(symbol-dce))").run(module) == type_.startswith(kind)

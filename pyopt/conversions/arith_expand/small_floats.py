@@ -11,18 +11,13 @@ _SINGLE = F32.format
 _NAN, _INFINITY = 0x7FC00000, 0x7F800000
 
 
-def _format(x: Elements) -> FloatFormat:
-    assert isinstance(x.element, FloatType)
-    return x.element.format
-
-
 def _unsigned(width: int) -> IntegerType:
     return IntegerType(width, "u")
 
 
 def extended(x: Elements) -> Elements:
     """As an `f32`, which holds every such number."""
-    format_, bits = _format(x), x.bits().to(_unsigned(32))
+    format_, bits = x.format, x.bits().to(_unsigned(32))
     moved = _SINGLE.fraction_bits - format_.fraction_bits
     if format_.has_infinity and format_.exponent_bits == _SINGLE.exponent_bits:
         return (bits << moved).bits_as(F32)

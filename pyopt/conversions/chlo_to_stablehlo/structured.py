@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from pyopt.conversions.chlo_to_stablehlo.elementwise import TO_STABLEHLO
@@ -18,21 +18,15 @@ from pyopt.conversions.chlo_to_stablehlo.tensors import (
     size_of,
     sizes_of,
 )
+from pyopt.conversions.terms import region_of
 from pyopt.definitions.binding import require
 from pyopt.dialects import chlo, stablehlo as hlo
 from pyopt.dialects.stablehlo.shapes import is_static, scalar
-from pyopt.ir.blocks import Block, Region
+from pyopt.ir.blocks import Region
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I1, I32, I64, TensorType, Type
 from pyopt.ir.values import Value
 from pyopt.rewriting.conversion.converter import Converter
-
-
-def _region(b: Converter, types: Sequence[Type], body: Callable[..., Sequence[Value]]) -> Region:
-    block = Block(types)
-    with b.at(block):
-        b.create(hlo.RETURN, body(*block.arguments))
-    return Region([block])
 
 
 def sorted_prefix(b: Converter, inputs: Sequence[Value], axis: int, comparator: Region, k: Size) -> list[Value]:
@@ -45,7 +39,7 @@ def extremes(b: Converter, operand: Value, k: Size, direction: str = "GT") -> li
     element, axis = ranked(operand.type).element, len(ranked(operand.type).shape) - 1
     how = {"comparison_direction": direction, "compare_type": comparison_type(element)}
     arguments = [scalar(each) for each in (element, element, I32, I32)]
-    comparator = _region(b, arguments, lambda x, y, *_: [make(b, hlo.COMPARE, scalar(I1), x, y, **how)])
+    comparator = region_of(b, arguments, lambda x, y, *_: [make(b, hlo.COMPARE, scalar(I1), x, y, **how)])
     indices = Frame.of(b, operand).iota(axis, I32).value
     return sorted_prefix(b, [operand, indices], axis, comparator, k)
 
@@ -57,7 +51,7 @@ def top_k(b: Converter, operand: Value, k: int) -> list[Value]:
 
 def _sum(b: Converter, x: Tensor, axis: int) -> Value:
     zero = Frame(b, scalar(x.element)).constant(0, x.element).value
-    adder = _region(b, [zero.type] * 2, lambda *pair: [make(b, hlo.ADD, zero.type, *pair)])
+    adder = region_of(b, [zero.type] * 2, lambda *pair: [make(b, hlo.ADD, zero.type, *pair)])
     return b.create(hlo.REDUCE, [x.value], [zero], dimensions=[axis], regions=[adder]).result
 
 
@@ -141,5 +135,5 @@ def scan(
         return [*blanks, *inits]
     start = [zero.value, *blanks, *inits]
     types = [value.type for value in start]
-    goes_on = _region(b, types, lambda counter, *_: [(Tensor(zero.frame, counter) < end).value])
-    return b.create(hlo.WHILE, start, regions=[goes_on, _region(b, types, step)], result_types=types).results[1:]
+    goes_on = region_of(b, types, lambda counter, *_: [(Tensor(zero.frame, counter) < end).value])
+    return b.create(hlo.WHILE, start, regions=[goes_on, region_of(b, types, step)], result_types=types).results[1:]

@@ -9,8 +9,6 @@ import math
 from typing import NamedTuple
 
 from pyopt.conversions.stablehlo_to_linalg.scalars import Scalar
-from pyopt.ir.floats import FloatFormat
-from pyopt.ir.types import FloatType
 
 
 class Parts(NamedTuple):
@@ -45,11 +43,6 @@ def _is_finite(x: Scalar) -> Scalar:
     return abs(x) < math.inf
 
 
-def _format(x: Scalar) -> FloatFormat:
-    assert isinstance(x.element, FloatType)
-    return x.element.format
-
-
 # Products and quotients
 
 
@@ -64,7 +57,7 @@ def plain_quotient(a: Parts, b: Parts) -> Parts:
 
 def _smith_quotient(a: Parts, b: Parts) -> Parts:
     """Divides through by the larger part of `b`. Huge operands are halved first, so that no sum overflows."""
-    is_huge = abs(a.x).max(abs(a.y)).max(abs(b.x).max(abs(b.y))) > 2.0 ** min(_format(a.x).bias, 1023)
+    is_huge = abs(a.x).max(abs(a.y)).max(abs(b.x).max(abs(b.y))) > 2.0 ** min(a.x.format.bias, 1023)
     scale = is_huge.choose(0.5, a.x.like(1))
     a, b = Parts(a.x * scale, a.y * scale), Parts(b.x * scale, b.y * scale)
     is_steep = abs(b.x) < abs(b.y)
@@ -112,7 +105,7 @@ def angle(z: Parts) -> Scalar:
 
 def _tamed(z: Parts) -> tuple[Parts, Scalar]:
     """`z` times the square of a power of two, so that its magnitude is neither huge nor subnormal, and that power."""
-    larger, format_ = abs(z.x).max(abs(z.y)), _format(z.x)
+    larger, format_ = abs(z.x).max(abs(z.y)), z.x.format
     root = (larger < 1).choose(2.0**format_.precision, larger.like(0.5))
     return Parts(z.x * (square := root * root), z.y * square), root
 
@@ -214,7 +207,7 @@ def tanh(z: Parts) -> Parts:
     decay = (abs(x) * -2).exp()
     small = (x.is_inf() & ~_is_finite(y)).select(_signed(0, y), t / secant * 4 * decay)
     return near.unless(
-        abs(x) > _format(x).precision * 0.4, _signed(x.is_inf().choose(1, small.is_nan().choose(small, 1)), x), small
+        abs(x) > x.format.precision * 0.4, _signed(x.is_inf().choose(1, small.is_nan().choose(small, 1)), x), small
     )
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+from pyopt.conversions.terms import region_of
 from pyopt.conversions.tf_to_stablehlo.lowering import TO_STABLEHLO, lowers, require_static
 from pyopt.conversions.tf_to_stablehlo.tensors import Tensor, constant, dynamic_slice
 from pyopt.definitions.binding import require
@@ -12,11 +14,11 @@ from pyopt.dialects import func, stablehlo as hlo, tf
 from pyopt.dialects.shared.functions import signature
 from pyopt.dialects.tf.casts import original
 from pyopt.dialects.tf.records import record
-from pyopt.ir.blocks import Block, Region
+from pyopt.ir.blocks import Region
 from pyopt.ir.diagnostics import Diagnostic, emit
 from pyopt.ir.elements import DenseStringsAttr, is_numeric
 from pyopt.ir.operations import Operation, clone_region
-from pyopt.ir.types import I1, I32, TensorType, Type
+from pyopt.ir.types import I1, I32, TensorType
 from pyopt.ir.values import Value
 from pyopt.rewriting.conversion.converter import Converter
 
@@ -31,19 +33,12 @@ def _require_one_type(*lists: Sequence[Value]) -> None:
             require(other is first, f"it passes both '{first}' and '{other}' in one place")
 
 
-def _region(b: Converter, types: Sequence[Type], fill: Callable[[Sequence[Value]], Sequence[Value]]) -> Region:
-    block = Block(types)
-    with b.at(block):
-        b.create(hlo.RETURN, *fill(block.arguments), result_types=[])
-    return Region([block])
-
-
 @TO_STABLEHLO.on(tf.IF_REGION, tf.CASE_REGION)
 def branch(b: Converter, *operands: Value, op: Operation) -> Sequence[Value]:
     kind, selector = (hlo.IF, _TRUTH) if op.definition is tf.IF_REGION else (hlo.CASE, TensorType((), I32))
     require(operands[0].type is selector, f"it chooses by a '{operands[0].type}'")
     _require_one_type(op.results, *[region.entry.terminator.operands for region in op.regions])
-    regions = [_region(b, (), lambda _, old=old: b.inline(old)) for old in op.regions]  # type: ignore[misc]
+    regions = [region_of(b, (), partial(b.inline, old)) for old in op.regions]
     return b.create(kind, operands[0], result_types=op.result_types, regions=regions).results
 
 
@@ -55,15 +50,15 @@ def loop(b: Converter, *operands: Value, cond: Region, body: Region, op: Operati
     _require_one_type(op.results, operands, own, given or own, body.entry.arguments, body.entry.terminator.operands)
     if list(map(original, given or own)) == own:
         regions = [
-            _region(b, types, lambda xs: b.inline(cond, xs)[:1]),
-            _region(b, types, lambda xs: b.inline(body, xs)),
+            region_of(b, types, lambda *xs: b.inline(cond, xs)[:1]),
+            region_of(b, types, lambda *xs: b.inline(body, xs)),
         ]
         return b.create(hlo.WHILE, *operands, result_types=types, regions=regions).results
     again, types = clone_region(cond), (_TRUTH, *types)
     firsts = b.inline(cond, operands)
     regions = [
-        _region(b, types, lambda xs: xs[:1]),
-        _region(b, types, lambda xs: b.inline(again, b.inline(body, xs[1:]))),
+        region_of(b, types, lambda *xs: xs[:1]),
+        region_of(b, types, lambda *xs: b.inline(again, b.inline(body, xs[1:]))),
     ]
     again.erase_blocks(again.blocks)
     return b.create(hlo.WHILE, *firsts, result_types=types, regions=regions).results[1:]

@@ -9,10 +9,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from pyopt.conversions.terms import region_of
 from pyopt.definitions.ops import OpDef
 from pyopt.dialects import stablehlo as hlo
 from pyopt.dialects.tf.sizes import Ints
-from pyopt.ir.blocks import Block, Region
+from pyopt.ir.blocks import Region
 from pyopt.ir.types import I1, I32, ComplexType, FloatType, TensorType, Type
 from pyopt.ir.values import Value
 from pyopt.rewriting.builder import Builder
@@ -219,11 +220,7 @@ def stack(parts: Sequence[Tensor], axis: int) -> Tensor:
 
 
 def region(b: Builder, types: Sequence[Type], body: Callable[..., Sequence[Tensor]]) -> Region:
-    block = Block(types)
-    with b.at(block):
-        results = body(*[Tensor(b, argument) for argument in block.arguments])
-        b.create(hlo.RETURN, *[result.value for result in results], result_types=[])
-    return Region([block])
+    return region_of(b, types, lambda *values: [x.value for x in body(*[Tensor(b, value) for value in values])])
 
 
 def take(table: Tensor, indices: Tensor, axis: int = 0, batch: int = 0) -> Tensor:

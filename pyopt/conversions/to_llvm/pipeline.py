@@ -10,18 +10,15 @@ from pyopt.conversions.to_llvm.from_loops import steps_from_loops
 from pyopt.conversions.to_loops import LowerToLoops
 from pyopt.passes.core.require_dialects import RequireDialects
 from pyopt.pipeline.manager import Pipeline
-from pyopt.pipeline.named import NamedPipeline
-from pyopt.pipeline.passes import Pass, option
+from pyopt.pipeline.passes import Pass
 
 
 @dataclass(frozen=True, kw_only=True)
-class LowerToLLVM(NamedPipeline):
+class LowerToLLVM(LowerToLoops):
     """Take TensorFlow, StableHLO, `linalg` or loops to the `llvm` dialect."""
 
     name = "lower-to-llvm"
-    preserve_arguments: bool = option(True, help="Write to no buffer that a caller gives for a tensor.")
 
     def steps(self) -> Sequence[Pass | Pipeline]:
         """An input that is lowered in part has casts, which go with the rest."""
-        *to_loops, _ = LowerToLoops(preserve_arguments=self.preserve_arguments).steps()
-        return [*to_loops, RequireDialects(only=(*LOOP_LEVEL, "builtin")), *steps_from_loops()]
+        return [*self._steps_to_loops(), RequireDialects(only=(*LOOP_LEVEL, "builtin")), *steps_from_loops()]

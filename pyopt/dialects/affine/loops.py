@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyopt.definitions.constraints import ANY_TYPES, INDICES
-from pyopt.definitions.interfaces import RELAYS_CARRIED, RELAYS_RESULTS, Flow, LoopLike, RegionBranch
+from pyopt.definitions.interfaces import (
+    RELAYS_CARRIED,
+    RELAYS_RESULTS,
+    Flow,
+    LoopLike,
+    RegionBranch,
+    branch_flows,
+    counted_flows,
+)
 from pyopt.definitions.parts import SEGMENT_SIZES
 from pyopt.definitions.properties import AFFINE_MAP, AFFINE_SET, INDEX_ATTR, i32_array
 from pyopt.dialects.affine.common import Variables, count_operands, expressions_of, is_total, slots_for, spell_applied
@@ -88,13 +96,6 @@ def trip_count(op: Operation, constant_of: ConstantOf = lambda value: value.cons
     return None if lower is None or upper is None else max(0, -((max(lower) - min(upper)) // int(op["step"])))
 
 
-def _loop_flows(op: Operation) -> Iterator[Flow]:
-    last = op.body.terminator
-    for origin, passed in ((op, op["inits"]), (last, last.operands)):
-        yield Flow(origin, op.regions[0], passed, op.body.arguments[1:])
-        yield Flow(origin, None, passed, op.results)
-
-
 def _loop_may_take(flow: Flow, constant_of: ConstantOf) -> bool:
     is_entry = flow.origin.definition is FOR
     loop = flow.origin if is_entry else flow.origin.parent_op
@@ -113,7 +114,12 @@ FOR = affine.define(
     regions=["region"],
     traits=Trait.RECURSIVE_EFFECTS | Trait.ONE_BLOCK,
     terminator=YIELD.name,
-    interfaces=[Applies(loop_bounds), LoopLike(trip_count), RegionBranch(_loop_flows, _loop_may_take), RELAYS_CARRIED],
+    interfaces=[
+        Applies(loop_bounds),
+        LoopLike(trip_count),
+        RegionBranch(counted_flows, _loop_may_take),
+        RELAYS_CARRIED,
+    ],
 )
 FOR.verify_regions(check_terminators)
 
@@ -251,13 +257,6 @@ def holds(condition: AffineSetAttr, results: Sequence[int]) -> bool:
     return all(result == 0 if is_zero else result >= 0 for (_, is_zero), result in pairs)
 
 
-def _branch_flows(op: Operation) -> Iterator[Flow]:
-    for region in op.regions:
-        yield Flow(op, region if region.blocks else None, (), ())
-        if region.blocks:
-            yield Flow(region.entry.terminator, None, region.entry.terminator.operands, op.results)
-
-
 def _branch_may_take(flow: Flow, constant_of: ConstantOf) -> bool:
     op = flow.origin
     results = constant_results(application(op, "condition", 0), constant_of) if op.definition is IF else None
@@ -275,7 +274,7 @@ IF = affine.define(
     terminator=YIELD.name,
     interfaces=[
         Applies(lambda op: [application(op, "condition", 0)]),
-        RegionBranch(_branch_flows, _branch_may_take),
+        RegionBranch(branch_flows, _branch_may_take),
         RELAYS_RESULTS,
     ],
 )

@@ -14,6 +14,7 @@ from pyopt.dialects.affine.common import count_operands, fits_subscripts, is_tot
 from pyopt.dialects.affine.dialect import affine
 from pyopt.dialects.affine.loops import YIELD, check_terminators, constant_results, counter_parameter, write_body
 from pyopt.dialects.affine.scopes import Application, Applies, application, check_variables
+from pyopt.dialects.shared.sizes import length
 from pyopt.ir.attributes import DictionaryAttr
 from pyopt.ir.diagnostics import Malformed, Unfit
 from pyopt.ir.elements import DenseElementsAttr
@@ -76,7 +77,7 @@ def _trip_count(op: Operation) -> int | None:
     lower, upper = map(constant_results, _bounds(op))
     if lower is None or upper is None:
         return None
-    return prod([max(0, -((r.start - r.stop) // r.step)) for r in counter_ranges(op, lower, upper)])
+    return prod(map(length, counter_ranges(op, lower, upper)))
 
 
 PARALLEL = affine.define(

@@ -17,6 +17,7 @@ from pyopt.dialects.affine.loops import FOR, IF, holds
 from pyopt.dialects.affine.parallel import PARALLEL, combiner_of, counter_ranges, neutral_of
 from pyopt.dialects.affine.scopes import Applies
 from pyopt.dialects.shared.shaped.slices import mixed
+from pyopt.dialects.shared.sizes import length
 from pyopt.ir.affine import AffineExpr, Binary, Constant, Dim, Symbol
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import Type
@@ -225,10 +226,6 @@ for _definition in (PREFETCH, DMA_WAIT):
 # Control
 
 
-def _length(counts: range) -> int:
-    return max(-((counts.start - counts.stop) // counts.step), 0)
-
-
 @FOR.evaluate
 @loops
 @staged
@@ -240,7 +237,7 @@ def for_(op: Operation, region: Body, step: int, inits: Sequence[Type]) -> Calla
             range(max(lower(operands)), min(upper(operands)), step),
             list(operands[len(operands) - len(inits) :]),
         )
-        region.expect(_length(counts))
+        region.expect(length(counts))
         for count in counts:
             carried = region(count, *carried)
         return carried
@@ -269,7 +266,7 @@ def parallel(*operands: Any, op: Operation, region: Body, reductions: Sequence[s
     """Its iterations run in order."""
     ranges = counter_ranges(op, *[bounds(operands) for bounds in _applied(op)])
     steps = [*map(_reduction, reductions, op.result_types)]
-    totals, count = [start for start, _ in steps], prod(map(_length, ranges))
+    totals, count = [start for start, _ in steps], prod(map(length, ranges))
     region.expect(count)
     for point in product(*ranges) if count else ():
         totals = [add(total, value) for (_, add), total, value in zip(steps, totals, region(*point), strict=True)]

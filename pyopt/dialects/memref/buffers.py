@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyopt.analysis.verifier import check_symbol
@@ -18,7 +18,7 @@ from pyopt.definitions.constraints import (
     Variadic,
 )
 from pyopt.definitions.effects import allocates, frees, reads, writes
-from pyopt.definitions.interfaces import RELAYS_RESULTS, Flow, RegionBranch
+from pyopt.definitions.interfaces import RELAYS_RESULTS, RegionBranch, branch_flows
 from pyopt.definitions.properties import ANY_ATTRIBUTE, FLAG, FLAT_SYMBOL, OWN_SYMBOL, STRING, TYPE_ATTR
 from pyopt.definitions.records import ForeignAttr
 from pyopt.dialects.memref.dialect import memref
@@ -119,11 +119,6 @@ ALLOCA_SCOPE_RETURN = memref.define(
 )
 
 
-def _scope_flows(op: Operation) -> Iterator[Flow]:
-    yield Flow(op, op.regions[0], (), ())
-    yield Flow(op.body.terminator, None, op.body.terminator.operands, op.results)
-
-
 ALLOCA_SCOPE = memref.define(
     "alloca_scope",
     "Runs its region once, and then frees what `memref.alloca` made there.",
@@ -131,7 +126,7 @@ ALLOCA_SCOPE = memref.define(
     regions=["bodyRegion"],
     traits=Trait.RECURSIVE_EFFECTS | Trait.ONE_BLOCK,
     terminator=ALLOCA_SCOPE_RETURN.name,
-    interfaces=[RegionBranch(_scope_flows), RELAYS_RESULTS],
+    interfaces=[RegionBranch(branch_flows), RELAYS_RESULTS],
 )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from pyopt.definitions.interfaces import Flow, RegionBranch, Relay, Relaying
+from pyopt.definitions.interfaces import Flow, RegionBranch, Relay, Relaying, counted_flows
 from pyopt.dialects.scf.common import yields
 from pyopt.dialects.scf.trip_counts import ConstantOf, known, trip_count
 from pyopt.ir.operations import Operation
@@ -27,13 +27,6 @@ def one_of_its_regions(choose: Callable[[Operation, int], int] | None = None) ->
         return flow.target is flow.origin.regions[choose(flow.origin, value)]
 
     return RegionBranch(flows, may_take)
-
-
-def _counted_flows(op: Operation) -> Iterator[Flow]:
-    last = op.body.terminator
-    for origin, passed in ((op, op["initArgs"]), (last, last.operands)):
-        yield Flow(origin, op.regions[0], passed, op.body.arguments[1:])
-        yield Flow(origin, None, passed, op.results)
 
 
 def _counted_may_take(flow: Flow, constant_of: ConstantOf) -> bool:
@@ -71,5 +64,5 @@ def _conditional_relays(op: Operation) -> list[Relay]:
 
 
 RELAYS_TWICE = Relaying(_conditional_relays)
-COUNTED_LOOP = RegionBranch(_counted_flows, _counted_may_take)
+COUNTED_LOOP = RegionBranch(counted_flows, _counted_may_take)
 CONDITIONAL_LOOP = RegionBranch(_conditional_flows, _conditional_may_take)

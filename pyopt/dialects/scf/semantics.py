@@ -11,6 +11,7 @@ import numpy as np
 
 from pyopt.definitions.properties import DYNAMIC
 from pyopt.dialects.scf import EXECUTE_REGION, FOR, FORALL, IF, IN_PARALLEL, INDEX_SWITCH, PARALLEL, REDUCE, WHILE
+from pyopt.dialects.shared.sizes import length
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import INDEX, element_type
 from pyopt.running.arrays import Array, convert
@@ -85,10 +86,6 @@ def _counts(bounds: Sequence[int], width: int, is_unsigned: bool) -> range:
     return range(lower, upper, max(step, 1))
 
 
-def _length(counts: range) -> int:
-    return max(-((counts.start - counts.stop) // counts.step), 0)
-
-
 @FOR.evaluate
 @loops
 @lanewise
@@ -96,7 +93,7 @@ def for_(*operands: Any, region: Body, unsignedCmp: bool, op: Operation) -> list
     type_: Any = op.operands[0].type
     bounds = [-bound if type_.width == 1 else bound for bound in map(_uniform, operands[:3])]
     counts, carried, wrap = _counts(bounds, type_.width, unsignedCmp), list(operands[3:]), wrapping(type_)
-    region.expect(_length(counts))
+    region.expect(length(counts))
     for count in counts:
         carried = region(wrap(count), *carried)
     return carried
@@ -112,7 +109,7 @@ def while_(*operands: Any, before: Body, after: Body) -> list[Any]:
 
 def _points(body: Body, *bounds: Sequence[int], is_unsigned: bool = False) -> Any:
     wrap, ranges = wrapping(INDEX), [_counts(triple, INDEX.width, is_unsigned) for triple in zip(*bounds, strict=True)]
-    count = math.prod(map(_length, ranges))
+    count = math.prod(map(length, ranges))
     body.expect(count)
     return product(*[map(wrap, counts) for counts in ranges]) if count else ()
 

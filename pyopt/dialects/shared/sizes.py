@@ -1,4 +1,4 @@
-"""Arithmetic on sizes and shapes. None stands for a size, or a rank, that is not known."""
+"""Arithmetic on sizes, shapes and axes. None stands for a size, or a rank, that is not known."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from math import prod
 from typing import TypeVar
 
+from pyopt.ir.affine import AffineMapAttr, Dim
 from pyopt.ir.types import Shape, ShapedType
 from pyopt.ir.values import Value
 
@@ -29,6 +30,11 @@ def product(*factors: Size) -> Size:
     return None if None in factors else prod([factor or 0 for factor in factors])
 
 
+def length(counts: range) -> int:
+    """Unlike `len`, also of more numbers than a machine word counts."""
+    return max(-((counts.start - counts.stop) // counts.step), 0)
+
+
 def replaced(items: Sequence[T], axis: int, *others: T) -> tuple[T, ...]:
     """With `others` in the place of one."""
     return (*items[:axis], *others, *items[axis + 1 :])
@@ -36,6 +42,11 @@ def replaced(items: Sequence[T], axis: int, *others: T) -> tuple[T, ...]:
 
 def without(items: Sequence[T], axes: Collection[int]) -> list[T]:
     return [item for axis, item in enumerate(items) if axis not in axes]
+
+
+def loops_of(map_: AffineMapAttr) -> list[int]:
+    """For the indexing map of an operand, the loops that run straight along its axes."""
+    return [expr.position for expr in map_.results if isinstance(expr, Dim)]
 
 
 def is_permutation(axes: Sequence[int]) -> bool:

@@ -7,7 +7,7 @@ from functools import reduce
 
 from pyopt.definitions.binding import require
 from pyopt.definitions.constraints import AnyOf, Variadic
-from pyopt.definitions.interfaces import RELAYS_RESULTS, LoopLike, Relay, Relaying
+from pyopt.definitions.interfaces import RELAYS_RESULTS, RELAYS_STATE, LoopLike
 from pyopt.definitions.properties import I32_ATTR
 from pyopt.dialects.stablehlo import kinds
 from pyopt.dialects.stablehlo.common import FUNCTIONAL, define, define_pure, never_speculatable, signature_of
@@ -15,7 +15,6 @@ from pyopt.dialects.stablehlo.counted_while import trip_count
 from pyopt.dialects.stablehlo.kinds import BUFFER, TENSOR_OR_TOKEN, TOKEN, TUPLE_OF_VALUES, VALUE
 from pyopt.dialects.stablehlo.shapes import Tensor, least_specific, require_axis, require_types, scalar
 from pyopt.ir.blocks import Region
-from pyopt.ir.operations import Operation
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1, TupleType, Type
 
@@ -47,18 +46,13 @@ CASE = define_pure(
 )
 
 
-def _loop_relays(op: Operation) -> list[Relay]:
-    cond, body = (region.entry for region in op.regions)
-    return [Relay([op, body.terminator], [cond.arguments, body.arguments, op.results])]
-
-
 WHILE = define_pure(
     "while",
     "Runs its body for as long as its condition holds.",
     operands={"operand": _CARRIED},
     regions=["cond", "body"],
     results={"results": _CARRIED},
-    interfaces=[LoopLike(trip_count), Relaying(_loop_relays)],
+    interfaces=[LoopLike(trip_count), RELAYS_STATE],
 )
 WHILE.argument_names(lambda block: ["iterArg"] * len(block.arguments))
 WHILE.infer_arguments(lambda operand: operand)  # What a loop carries keeps its shape.

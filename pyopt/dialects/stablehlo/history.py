@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.definitions.history import History, keeps_rules
+from pyopt.analysis.validity import keeps_rules
+from pyopt.definitions.history import History
 from pyopt.dialects.shared.old_properties import respell_properties
 from pyopt.dialects.stablehlo.dialect import stablehlo
 from pyopt.ir.operations import Operation

@@ -145,7 +145,7 @@ named("padded", PAD).speculatable_if(is_static)
 
 
 def padded_shape(source: Shape, low: Shape, high: Shape) -> Shape:
-    return tuple(map(_total, zip(source, low, high, strict=True)))
+    return tuple(map(total, source, low, high))
 
 
 @PAD.constrain

@@ -5,11 +5,11 @@ from __future__ import annotations
 from contextlib import suppress
 
 from pyopt.definitions.binding import check_by_name
-from pyopt.definitions.integers import MAX_SEEN, Integers, few_integers
+from pyopt.definitions.integers import Integers, few_integers, is_sizes
 from pyopt.dialects.tf.dialect import tf
 from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import IntegerType, TensorType, Type
+from pyopt.ir.types import Type
 from pyopt.ir.values import Value
 
 _FARTHEST = 8
@@ -58,14 +58,8 @@ class Lookback:
         definition = op.definition
         if definition.dialect is not tf or not definition.inference or (rule := definition.integer_inference) is None:
             return []
-        if not all(map(_is_few_integers, op.result_types)):
+        if not all(map(is_sizes, op.result_types)):
             return []
         self.result_types(op)
         found = check_by_name(rule, op, self.integers)
         return found if isinstance(found, list) else [found]
-
-
-def _is_few_integers(type_: Type) -> bool:
-    if not isinstance(type_, TensorType) or not isinstance(type_.element, IntegerType):
-        return False
-    return type_.element_count is not None and type_.element_count <= MAX_SEEN

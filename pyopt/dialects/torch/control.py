@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
-from pyopt.definitions.interfaces import RELAYS_CARRIED, RELAYS_RESULTS, Flow, LoopLike, RegionBranch
+from pyopt.definitions.interfaces import RELAYS_CARRIED, RELAYS_RESULTS, Flow, LoopLike, RegionBranch, branch_flows
 from pyopt.definitions.ops import OpDef
 from pyopt.dialects.torch.dialect import torch
 from pyopt.dialects.torch.kinds import BOOL, INT, MANY
@@ -38,12 +38,6 @@ def _check_ends(op: Operation, *terminators: OpDef) -> None:
             raise op.error(f"expects region #{index} to end with '{wanted.name}'")
 
 
-def _branch_flows(op: Operation) -> Iterator[Flow]:
-    for region in op.regions:
-        yield Flow(op, region, (), ())
-        yield Flow(region.entry.terminator, None, region.entry.terminator.operands, op.results)
-
-
 def _branch_may_take(flow: Flow, constant_of: Callable[[Value], Attribute | None]) -> bool:
     if flow.target is None or not isinstance(truth := constant_of(flow.origin.operands[0]), IntegerAttr):
         return True
@@ -58,7 +52,7 @@ IF = torch.define(
     results={"values": MANY},
     regions=["thenRegion", "elseRegion"],
     traits=_STRUCTURED,
-    interfaces=[RegionBranch(_branch_flows, _branch_may_take), RELAYS_RESULTS],
+    interfaces=[RegionBranch(branch_flows, _branch_may_take), RELAYS_RESULTS],
     syntax="$condition `->` ` ` `(` (type($values)^)? `)` $thenRegion `else` $elseRegion attr-dict",
 )
 

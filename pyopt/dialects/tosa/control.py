@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyopt.definitions.binding import require
 from pyopt.definitions.constraints import Variadic
-from pyopt.definitions.interfaces import RELAYS_RESULTS, LoopLike, Relay, Relaying
+from pyopt.definitions.interfaces import RELAYS_RESULTS, RELAYS_STATE, LoopLike
 from pyopt.definitions.properties import STRING
 from pyopt.dialects.tosa.dialect import tosa
 from pyopt.dialects.tosa.kinds import BOOLS, TENSOR
@@ -48,11 +48,6 @@ YIELD = tosa.define(
 YIELD.fits_syntax = lambda op: bool(op.operands)
 
 
-def _loop_relays(op: Operation) -> list[Relay]:
-    cond, body = (region.entry for region in op.regions)
-    return [Relay([op, body.terminator], [cond.arguments, body.arguments, op.results])]
-
-
 COND_IF = tosa.define(
     "cond_if",
     "Runs one of two regions on its inputs.",
@@ -71,7 +66,7 @@ WHILE_LOOP = tosa.define(
     results={"output_list": _TENSORS},
     traits=Trait.ONE_BLOCK | Trait.RECURSIVE_EFFECTS,
     terminator=YIELD.name,
-    interfaces=[LoopLike(), Relaying(_loop_relays)],
+    interfaces=[LoopLike(), RELAYS_STATE],
 )
 COND_IF.infer_arguments(lambda input_list: input_list)
 

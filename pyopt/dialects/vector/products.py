@@ -11,6 +11,7 @@ from pyopt.definitions.enums import Enum
 from pyopt.definitions.properties import AFFINE_MAP, I32_ATTR, array_of
 from pyopt.definitions.storage import Storage
 from pyopt.dialects.arith.kinds import OPTIONAL_FASTMATH
+from pyopt.dialects.shared.sizes import loops_of
 from pyopt.dialects.vector.dialect import vector
 from pyopt.dialects.vector.kinds import (
     KIND,
@@ -25,7 +26,7 @@ from pyopt.dialects.vector.kinds import (
 )
 from pyopt.dialects.vector.masks import Maskable
 from pyopt.dialects.vector.shapes import ONE_AXIS
-from pyopt.ir.affine import AffineMapAttr, Dim
+from pyopt.ir.affine import AffineMapAttr
 from pyopt.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr
 from pyopt.ir.diagnostics import Malformed, Unfit
 from pyopt.ir.operations import Operation
@@ -110,11 +111,6 @@ def print_outer(op: Operation, p: Printer) -> None:
 
 
 OUTERPRODUCT.fits_syntax = lambda op: op.result.type is _outer_type(*op.operand_types[:2])
-
-
-def loops_of(indexing_map: AffineMapAttr) -> list[int]:
-    """For each axis of an operand, the loop that runs along it."""
-    return [result.position for result in indexing_map.results if isinstance(result, Dim)]
 
 
 def loop_axes(op: Operation) -> list[Axis]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pyopt.analysis.effects import own_effects
 from pyopt.analysis.verifier import verify
-from pyopt.definitions.integers import MAX_SEEN, constant_integers
+from pyopt.definitions.integers import MAX_SEEN, constant_integers, is_sizes
 from pyopt.dialects import stablehlo as hlo
 from pyopt.dialects.builtin import CAST
 from pyopt.dialects.func import CALL, RETURN
@@ -24,7 +24,7 @@ from pyopt.passes.stablehlo.conventions import OPERAND_WRAPPER, call_target, ent
 from pyopt.passes.stablehlo.dynamic_calls import static_form
 from pyopt.passes.stablehlo.specializations import Context, Specialization, Specializations, drop_arguments
 from pyopt.pipeline.passes import Pass
-from pyopt.rewriting.refinement import Refiner, is_sizes
+from pyopt.rewriting.refinement import Refiner
 from pyopt.rewriting.rewriter import Rewriter
 from pyopt.running.folding import evaluate_constants
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pyopt.analysis.captures import captured_by
 from pyopt.dialects import func, tf
 from pyopt.dialects.tf.casts import copied, original
 from pyopt.dialects.tf.records import record
@@ -122,11 +123,9 @@ def _through_casts(value: Value, block: Block) -> Value:
 
 def _captured(op: Operation) -> list[Value]:
     """The values that its regions take from outside. Each region gets a copy of a constant instead."""
-    inner = [each for region in op.regions for each in region.walk()]
-    blocks = {block for holder in (op, *inner) for region in holder.regions for block in region.blocks}
     captured: dict[Value, None] = {}
     for region in op.regions:
-        outer = dict.fromkeys([v for each in region.walk() for v in each.operands if v.parent_block not in blocks])
+        outer = captured_by([region])
         builder = Builder(region.entry, region.entry.first)
         copies = {value: builder.clone(source).result for value in outer if (source := value.produced_by(tf.CONST))}
         for each in region.ops() if copies else ():

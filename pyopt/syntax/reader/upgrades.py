@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.definitions.history import history_of, keeps_rules
+from pyopt.analysis.validity import keeps_rules
+from pyopt.definitions.history import history_of
 from pyopt.definitions.ops import OpDef
 from pyopt.ir.diagnostics import Diagnostic
 from pyopt.ir.elements import DenseResourceAttr, OpaqueElementsAttr

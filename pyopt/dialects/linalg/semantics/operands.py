@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyopt.dialects.linalg.common import LoopNest
+from pyopt.dialects.shared.sizes import loops_of
 from pyopt.ir.affine import AffineExpr, AffineMapAttr, Binary, Constant, Dim, linear_terms
 from pyopt.running.arrays import Array, compact
 from pyopt.running.errors import undefined_if
@@ -100,8 +101,3 @@ def seen_from_operand(array: Array, map_: AffineMapAttr, sizes: Sequence[int]) -
     whole = array if array.shape == shape else np.broadcast_to(array, shape)
     rest = [loop for loop in range(len(sizes)) if loop not in order]
     return whole.transpose(order + rest).reshape([sizes[loop] for loop in order])
-
-
-def loops_of(map_: AffineMapAttr) -> list[int]:
-    """For a projected permutation, the loop of each dimension."""
-    return [expr.position for expr in map_.results if isinstance(expr, Dim)]

@@ -15,7 +15,7 @@ from pyopt.dialects.tf.semantics.products import Sweep
 from pyopt.dialects.tf.semantics.reductions import summed
 from pyopt.dialects.tf.windows import channel_of, window_of
 from pyopt.ir.operations import Operation
-from pyopt.running.arrays import Array
+from pyopt.running.arrays import Array, limits_of
 from pyopt.running.meanings import Portable
 
 
@@ -27,13 +27,9 @@ def _pooled(combine: Any, sweep: Sweep, array: Array, padding: Any) -> Any:
     return reduce(combine, (view for _, view in sweep.views(padded(array, sweep.edges, padding))))
 
 
-def _lowest(array: Array) -> Any:
-    return -np.inf if array.dtype.kind == "f" else np.iinfo(array.dtype).min
-
-
 @computes("MaxPool MaxPool3D", Portable.FINITE)
 def _max_pool(input: Array, *, op: Operation) -> Any:
-    return _pooled(np.maximum, _sweep(op, input.shape), input, _lowest(input))
+    return _pooled(np.maximum, _sweep(op, input.shape), input, limits_of(input)[0])
 
 
 @computes("MaxPoolGrad MaxPool3DGrad")

@@ -13,7 +13,7 @@ from pyopt.dialects.tf.sizes import axes_in
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import FloatType, Type
 from pyopt.running import scalars
-from pyopt.running.arrays import Array
+from pyopt.running.arrays import Array, limits_of
 from pyopt.running.errors import undefined_if
 from pyopt.running.meanings import Portable
 from pyopt.running.noise import noisy_sum
@@ -33,20 +33,15 @@ def _axes(input: Array, indices: Array) -> tuple[int, ...]:
     return tuple(axes_in(ints(indices), input.ndim))
 
 
-def _limits(array: Array) -> tuple[Any, Any]:
-    """The least and the greatest number of its dtype."""
-    return (-np.inf, np.inf) if array.dtype.kind == "f" else (np.iinfo(array.dtype).min, np.iinfo(array.dtype).max)
-
-
 computes("Sum")(lambda x, axes, *, keep_dims, op: summed(x, _axes(x, axes), result_element(op), keep_dims))
 computes("Prod")(lambda x, axes, *, keep_dims: x.prod(_axes(x, axes), x.dtype, keepdims=keep_dims))
 computes("All")(lambda x, axes, *, keep_dims: x.all(_axes(x, axes), keepdims=keep_dims))
 computes("Any")(lambda x, axes, *, keep_dims: x.any(_axes(x, axes), keepdims=keep_dims))
 computes("Max", Portable.FINITE)(
-    lambda x, axes, *, keep_dims: x.max(_axes(x, axes), keepdims=keep_dims, initial=_limits(x)[0])
+    lambda x, axes, *, keep_dims: x.max(_axes(x, axes), keepdims=keep_dims, initial=limits_of(x)[0])
 )
 computes("Min", Portable.FINITE)(
-    lambda x, axes, *, keep_dims: x.min(_axes(x, axes), keepdims=keep_dims, initial=_limits(x)[1])
+    lambda x, axes, *, keep_dims: x.min(_axes(x, axes), keepdims=keep_dims, initial=limits_of(x)[1])
 )
 computes("L2Loss")(lambda t, *, op: summed(t * t, tuple(range(t.ndim)), result_element(op)) / 2)
 
@@ -99,7 +94,7 @@ computes("UnsortedSegmentProd")(lambda data, ids, count: _by_segment(np.multiply
 @computes("UnsortedSegmentMax UnsortedSegmentMin", Portable.FINITE)
 def _segment_extremes(data: Array, ids: Array, count: Array, *, op: Operation) -> Array:
     """They start from a finite number."""
-    element, (least, greatest) = result_element(op), _limits(data)
+    element, (least, greatest) = result_element(op), limits_of(data)
     if isinstance(element, FloatType):
         least = -(greatest := element.format.to_float(element.format.largest()))
     combine, start = (np.maximum, least) if op.name.endswith("Max") else (np.minimum, greatest)

@@ -23,7 +23,7 @@ from pyopt.dialects.torch.semantics.common import (
     total,
 )
 from pyopt.dialects.torch.semantics.indexing import checked
-from pyopt.running.arrays import Array, element_of, widened
+from pyopt.running.arrays import Array, element_of, limits_of, widened
 from pyopt.running.errors import undefined_if
 from pyopt.running.meanings import Function
 from pyopt.running.state import reserve
@@ -132,17 +132,14 @@ class _Pool(NamedTuple):
         return tuple(range(-len(self.sizes), 0))
 
 
-def _lowest(x: Array) -> Any:
-    return -np.inf if x.dtype.kind == "f" else np.iinfo(x.dtype).min
-
-
 def _numbered(shape: Ints) -> Array:
     return np.arange(math.prod(shape)).reshape(shape)
 
 
 def _max_pool(rank: int, x: Array, *settings: Any) -> Array:
     pool, wide = _Pool.of(rank, x, *settings), widened(x)
-    return like(pool.view(wide, _lowest(wide), _lowest(wide)).max(pool.axes), x)
+    lowest, _ = limits_of(wide)
+    return like(pool.view(wide, lowest, lowest).max(pool.axes), x)
 
 
 def _max_pool_with_indices(rank: int, x: Array, *settings: Any) -> tuple[Array, Array]:

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from pyopt.dialects import vector
+from pyopt.dialects.shared.sizes import loops_of
 from pyopt.dialects.vector.kinds import can_combine, combiner_name, shape_of
-from pyopt.dialects.vector.products import loop_axes, loops_of
+from pyopt.dialects.vector.products import loop_axes
 from pyopt.dialects.vector.semantics.common import computes, lanes_around
 from pyopt.ir.affine import AffineMapAttr
 from pyopt.ir.operations import Operation
