@@ -67,6 +67,8 @@ class SameType(Constraint):
     def __init__(self, constraint: Constraint, mismatch: str | None = None) -> None:
         super().__init__(constraint.summary, constraint.accepts)
         self.mismatch = mismatch or "requires the same type for all operands and results"
+        self.kind: type[Type] | None = getattr(constraint, "kind", None)
+        """As for a `Kind`, so that a format writes its types alike."""
 
     def record(self, type_: Type, known: dict[Constraint, Type]) -> None:
         known.setdefault(self, type_)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from pyopt.definitions.mistakes import check_facts
 from pyopt.definitions.namespaces import Namespace
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import ANY_ATTRIBUTE
@@ -22,10 +23,14 @@ class Dialect(Namespace):
     def __init__(self, name: str, **settings: Any) -> None:
         super().__init__(name, **settings)
         self.ops: dict[str, OpDef] = {}
+        self.is_bundled = (self.package or "").startswith("pyopt.")
 
     def define(self, mnemonic: str, summary: str = "", **facts: Any) -> OpDef:
         """Add an op with all its rules. `facts` are the keyword arguments of `OpDef`."""
-        definition = OpDef(f"{self.name}.{mnemonic}", summary, dialect=self, defined=True, **facts)
+        name = f"{self.name}.{mnemonic}"
+        if not self.is_bundled:
+            check_facts(name, facts)
+        definition = OpDef(name, summary, dialect=self, defined=True, **facts)
         if definition.syntax is not None and not self.lazy:
             service("check_format")(definition, may_infer=True)  # `infer` can only be attached afterwards.
         return self._add(definition)
@@ -36,6 +41,8 @@ class Dialect(Namespace):
         """State an op's traits and the names of its inherent attributes. Its custom form is carried."""
         inherent = dict.fromkeys(properties, _INHERENT)
         name = f"{self.name}.{mnemonic}"
+        if not self.is_bundled:
+            check_facts(name, {"traits": traits, **facts})
         return self._add(OpDef(name, dialect=self, known=True, traits=traits, properties=inherent, **facts))
 
     def op(self, mnemonic: str) -> OpDef:

@@ -11,6 +11,7 @@ from pyopt.definitions.constraints import Constraint
 from pyopt.definitions.effects import Effect
 from pyopt.definitions.integers import IntegersOf, few_integers, nothing_known
 from pyopt.definitions.interfaces import CallLike, ConstantLike, FunctionLike, Interface
+from pyopt.definitions.mistakes import checked_rule
 from pyopt.definitions.namespaces import Namespace
 from pyopt.definitions.parts import OpParts, as_list
 from pyopt.definitions.properties import Property
@@ -284,12 +285,12 @@ class OpDef(OpParts):
 
     def fold(self, rule: Fold) -> Fold:
         """Add a rule `(op)` that creates no ops. It returns a value or constant for each result, or None."""
-        self._folds.append(rule)
+        self._folds.append(checked_rule(rule, is_fold=True))
         return rule
 
     def rewrite(self, rule: Rewrite) -> Rewrite:
         """Add a canonicalization `(op, rewriter)`: see `pyopt.rewriting.Pattern`."""
-        self._rewrites.append(rule)
+        self._rewrites.append(checked_rule(rule, is_fold=False))
         return rule
 
     def parser(self, rule: str) -> Callable[[Hook], Hook]:

@@ -58,6 +58,10 @@ class Record(Interned):
             else:
                 delattr(cls, name)
         if dialect is not None:
+            if not mnemonic:
+                raise DefinitionError(
+                    f'{cls.__name__} needs its name in the text, as in mnemonic="{cls.__name__.lower()}"'
+                )
             cls.namespace, cls.dialect, cls.mnemonic, cls.syntax = dialect, dialect.name, mnemonic, syntax
             dialect.records[cls.sigil + mnemonic] = cls
             if not dialect.lazy:

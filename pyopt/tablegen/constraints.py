@@ -25,7 +25,7 @@ class Implied(SameType):
         self.variables = variables
         self.key = ""
         """That of its types, if a format writes them without their prefix."""
-        self.kind: type[Type] | None = None
+        self.kind = None
         """Their record, once a format needs it."""
 
     def infer(self, known: dict[Constraint, Type]) -> Type | None:

@@ -228,3 +228,56 @@ def test_a_signature_is_checked_once_across_verifications_and_again_when_it_chan
         for _ in range(2):
             with pytest.raises(pyopt.VerifyError, match="is too wide"):
                 pyopt.verify(op)
+
+
+@pytest.mark.parametrize(
+    ("facts", "said"),
+    [
+        ({"operands": {"x": pyopt.F32}}, "operands of 'slips.op' must be a constraint for each name"),
+        ({"results": [ANY_TYPE]}, "results of 'slips.op' must be a constraint for each name"),
+        ({"properties": {"n": int}}, "must be a kind for each name"),
+        ({"regions": "body"}, "must be a list of names"),
+        ({"effects": [allocates]}, "effects of 'slips.op' must be a list"),
+        ({"interfaces": [pyopt.ConstantLike]}, "interfaces of 'slips.op' must be a list"),
+        ({"traits": [pyopt.Trait.PURE]}, "must be one value"),
+    ],
+)
+def test_a_slip_in_a_record_is_named(facts, said):
+    with pytest.raises(pyopt.DefinitionError, match=said):
+        Dialect("slips").define("op", **facts)
+
+
+def test_a_type_needs_a_mnemonic():
+    with pytest.raises(pyopt.DefinitionError, match='mnemonic="nameless"'):
+
+        class Nameless(DialectType, dialect=Dialect("slips")):
+            pass
+
+
+@pytest.mark.parametrize(
+    ("kind", "rule", "gave"),
+    [
+        ("fold", lambda op: 3, "int"),
+        ("fold", lambda op: [pyopt.TRUE, pyopt.TRUE], "IntegerAttr, IntegerAttr"),
+        ("rewrite", lambda op, rewriter: rewriter.create("ub.poison", result_types=op.result_types), "Operation"),
+    ],
+)
+def test_a_rule_that_returns_something_else_is_named(kind, rule, gave):
+    slips = Dialect("slips")
+    getattr(slips.define("op", results={"x": ANY_TYPE}), kind)(rule)
+    pyopt.register_dialect(slips)
+    with pytest.raises(pyopt.PyoptError, match=f"the rule '<lambda>'.* and gave {gave}$"):
+        pyopt.parse_pipeline("builtin.module(canonicalize)").run(pyopt.parse('%0 = "slips.op"() : () -> i1'))
+
+
+def test_a_shared_type_of_the_dialect_is_written_without_its_prefix():
+    crates = Dialect("crates")
+
+    class Crate(DialectType, dialect=crates, mnemonic="crate", syntax="`<` $size `>`"):
+        size: int = parameter(I64_ATTR)
+
+    same = pyopt.SameType(pyopt.Kind(Crate, "a crate"))
+    crates.define("turn", operands={"x": same}, results={"y": same}, syntax="$x attr-dict `:` type($y)")
+    pyopt.register_dialect(crates)
+    text = "func.func @f(%x: !crates.crate<2>) { %y = crates.turn %x : <2> crates.turn %y : !crates.crate<2> return }"
+    assert str(pyopt.parse(text)).count(" : <2>") == 2
