@@ -109,6 +109,10 @@ class DefinitionError(PyoptError):
     """The record of an op, a type or an attribute is faulty."""
 
 
+class Mistyped(DefinitionError):
+    """A format that no tool could use, unlike one that only needs C++."""
+
+
 _listener: ContextVar[Callable[[Diagnostic], None] | None] = ContextVar("listener", default=None)
 
 

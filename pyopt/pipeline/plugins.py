@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 from pyopt.caches import cached
 from pyopt.definitions.dialects import Dialect
 from pyopt.definitions.registry import register_dialect
+from pyopt.ir.diagnostics import DefinitionError, Diagnostic
+from pyopt.ir.source import Source
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
@@ -23,14 +25,30 @@ def load_plugin(path: str | os.PathLike[str]) -> None:
     """Run a Python file, or a package's folder, and register each `Dialect` and each named `Pass` at its top level."""
     name, is_package = f"_pyopt_plugin_{len(sys.modules)}", os.path.isdir(path)
     source = os.path.join(path, "__init__.py") if is_package else os.fspath(path)
-    with open(source, "rb") as file:
-        code = compile(file.read(), source, "exec", dont_inherit=True)
+    code = compile(_read(source), source, "exec", dont_inherit=True)
     module = sys.modules[name] = ModuleType(name)  # Dataclasses and type hints look their module up by name.
     module.__file__ = source
     if is_package:
         module.__package__, module.__path__ = name, [os.path.abspath(path)]
     exec(code, vars(module))
     _register(module)
+
+
+def _read(path: str) -> bytes:
+    """Refuses what is no Python, such as the library that `mlir-opt` takes under the same flag."""
+    from pyopt.syntax.reader.other_files import is_compiled
+
+    with open(path, "rb") as file:
+        text = file.read()
+    if path.endswith((".td", ".json")):
+        problem = "this is not Python; --load-dialect=FILE takes a dialect from a .td file or its JSON"
+    elif is_compiled(text):
+        problem = "this is a compiled library, and a plugin of pyopt is Python; --load-dialect=FILE takes a .td file"
+    elif b"\0" in text:
+        problem = "this is not Python in UTF-8; if it is UTF-16 text, save it as UTF-8"
+    else:
+        return text
+    raise DefinitionError(Diagnostic("error", problem, source=Source("", path)))
 
 
 @cache

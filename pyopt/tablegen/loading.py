@@ -11,12 +11,14 @@ from pyopt.caches import cached
 from pyopt.definitions.dialects import Dialect
 from pyopt.definitions.registry import bundled_names, find_dialect, register_dialect
 from pyopt.syntax.lalr.tables import grammar
+from pyopt.syntax.reader.other_files import is_compiled
 from pyopt.tablegen.dialect import LoadedDialect
 from pyopt.tablegen.program import dump, find_programs, included_by, refusal
 from pyopt.tablegen.sketches import DialectSketch
 from pyopt.version import __version__
 
 _Path = str | os.PathLike[str]
+_WHICH_FILE = "load the file that has the dialect's ops, such as its Ops.td"
 
 
 def load_dialect(path: _Path, *, includes: Iterable[_Path] = (), tblgen: _Path | None = None) -> Dialect:
@@ -28,8 +30,7 @@ def load_dialect(path: _Path, *, includes: Iterable[_Path] = (), tblgen: _Path |
     name = os.fspath(path)
     listed = [includes] if isinstance(includes, str | os.PathLike) else includes
     folders = [*[os.fspath(folder) for folder in listed], os.path.dirname(os.path.abspath(name))]
-    with open(name, "rb") as file:
-        text = file.read()
+    text = _read(name)
     if name.lower().endswith(".json") or text[:1] == b"{":
         sketches = _sketches(name, [text], lambda: text)
     else:
@@ -37,12 +38,27 @@ def load_dialect(path: _Path, *, includes: Iterable[_Path] = (), tblgen: _Path |
         parts = [text, *[part for found, held in included_by(text, folders) for part in (os.fsencode(found), held)]]
         sketches = _sketches(name, parts, lambda: dump(name, text, folders, named or find_programs(name, None)))
     if not sketches:
-        raise refusal(name, "it defines no dialect", "load the file that has the dialect's ops, such as its Ops.td")
+        raise refusal(name, "it defines no dialect", _WHICH_FILE)
     main, *others = sketches
     for sketch in others:
         if sketch["ops"] or sketch["name"] not in bundled_names():
             _register(name, sketch)
     return _register(name, main)
+
+
+def _read(name: str) -> bytes:
+    """Refuses what is plainly meant for another flag."""
+    if name.endswith(".py") or os.path.isfile(os.path.join(name, "__init__.py")):
+        raise refusal(name, "this is Python, not TableGen", "load a plugin with --load-dialect-plugin")
+    if name.endswith((".mlir", ".mlirbc")):
+        raise refusal(name, "this is MLIR, not TableGen", _WHICH_FILE)
+    if os.path.isdir(name):
+        raise refusal(name, "this is a folder", f"{_WHICH_FILE}, and give folders with -I")
+    with open(name, "rb") as file:
+        text = file.read()
+    if is_compiled(text):
+        raise refusal(name, "this is a compiled library or program, not TableGen", _WHICH_FILE)
+    return text
 
 
 def _sketches(name: str, contents: list[bytes], json: Callable[[], bytes]) -> list[DialectSketch]:

@@ -13,6 +13,7 @@ from pyopt.ir.source import Source
 _PROGRAM = "llvm-tblgen"
 _INCLUDE = rb'include(?>\s+|//.*|/\*(?s:.*?)\*/)*+"([^"\0\n]*)"'
 _LINES_SHOWN = 20
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
 def refusal(path: str, message: str, hint: str) -> DefinitionError:
@@ -75,9 +76,19 @@ def dump(path: str, text: bytes, folders: Sequence[str], programs: Sequence[str]
         failures.append(done)
     program, done = programs[0], failures[0]
     said = "\n".join(done.stderr.decode(errors="replace").splitlines()[:_LINES_SHOWN])
-    hint = f"mend the file, or name the {_PROGRAM} of the release that it is for with --tblgen=PATH"
+    for name, held in [(path, text), *included_by(text, folders)]:
+        if held.startswith(_MARKS):
+            problem = "starts with a byte order mark" if held.startswith(codecs.BOM_UTF8) else "is UTF-16 or UTF-32"
+            hint = "save it as UTF-8, without a byte order mark"
+            raise refusal(path, f"'{name}' {problem}, which TableGen cannot read", hint)
     if missing := re.search(r"not find include file '(.*)'", said):
-        hint = f"give the folder that holds '{missing[1]}' with -I FOLDER"
-    elif any(each.startswith(codecs.BOM_UTF8) for each in (text, *dict(included_by(text, folders)).values())):
-        hint = "TableGen reads no byte order mark; save its files as UTF-8 without one"
+        raise refusal(path, f"cannot find the included file '{missing[1]}'", _where_to_look(missing[1], folders))
+    hint = f"mend the file, or name the {_PROGRAM} of the release that it is for with --tblgen=PATH"
     raise refusal(path, f"{os.path.basename(program)} cannot read it:\n{said or f'exit code {done.returncode}'}", hint)
+
+
+def _where_to_look(included: str, folders: Sequence[str]) -> str:
+    hint = f"give the folder that holds '{included}' with -I FOLDER"
+    if included.startswith("mlir/"):
+        hint += "; that is `include` in an installation of MLIR, or `mlir/include` in LLVM's sources"
+    return hint + "".join([f"; there is no folder '{folder}'" for folder in folders if not os.path.isdir(folder)])

@@ -21,7 +21,7 @@ _KNOWN, _CARRIED, _RECORDS, _KEPT, _EFFECTS, _BYTECODE, _UNCHECKED, _UNKNOWN = _
     "Ops carried in custom form",
     "Types and attributes known",
     "Types and attributes kept as text",
-    "Ops that no pass removes or moves",
+    "Ops that are assumed to do anything",
     "Ops whose bytecode cannot be read",
     "Unchecked, since it is in C++",
     "Not loaded",
@@ -34,7 +34,8 @@ def describe_dialect(name: str) -> str:
     """What is known of a dialect, what is carried and what is unchecked, and why."""
     dialect = find_dialect(name)
     if dialect is None:
-        advice = did_you_mean(name, dialect_names()) or "; --load-dialect=FILE reads one from its .td file"
+        advice = did_you_mean(name.lower().removesuffix("_dialect"), dialect_names())
+        advice = advice or "; --load-dialect=FILE reads one from its .td file"
         raise DefinitionError(f"pyopt does not know the dialect '{name}'{advice}")
     sections: dict[str, dict[str, list[str]]] = {title: {} for title in _TITLES}
     for title, reason, subject in (*_of_ops(dialect), *_of_records(dialect), *_passed_over(dialect)):

@@ -130,6 +130,68 @@ def test_other_messages_say_what_to_do(tmp_path, capfd):
     assert "--load-dialect" in in_process(capfd, "x.mlir", "--emit-bytecode", "-o", "x.mlirbc").stderr
 
 
+@pytest.mark.parametrize(
+    ("flag", "name", "held", "said"),
+    [
+        ("--load-dialect=", "a.py", b"import pyopt", "--load-dialect-plugin"),
+        ("--load-dialect=", "a.mlir", b"module {}", "this is MLIR, not TableGen"),
+        ("--load-dialect=", "a.so", b"\x7fELF\2\0", "a compiled library"),
+        ("--load-dialect=", ".", None, "this is a folder"),
+        ("--load-dialect-plugin=", "a.td", b"def A;", "--load-dialect=FILE"),
+        ("--load-dialect-plugin=", "a.dylib", b"\xcf\xfa\xed\xfe\0", "a plugin of pyopt is Python"),
+        ("--load-dialect-plugin=", "a.py", "import pyopt".encode("utf-16"), "save it as UTF-8"),
+        ("", "a.td", b'// Ops.\r\n#ifndef A\r\ninclude "mlir/IR/OpBase.td"', "this is TableGen, not MLIR"),
+    ],
+    ids=range(8),
+)
+def test_a_file_under_the_wrong_flag_is_told_apart(flag, name, held, said, tmp_path, capfd):
+    if held:
+        (tmp_path / name).write_bytes(held)
+    done = in_process(capfd, flag + name)
+    assert done.returncode == 1 and said in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("encoding", "said"), [("utf-8-sig", "starts with a byte order mark"), ("utf-16", "is UTF-16")]
+)
+def test_the_include_in_another_encoding_is_named(encoding, said, includes, tmp_path):
+    (tmp_path / "more.td").write_text(op("one"), encoding=encoding)
+    with pytest.raises(pyopt.DefinitionError, match=f"'more.td' {said}"):
+        pyopt.load_dialect(dialect_file(tmp_path / "a.td", "a", 'include "more.td"'), includes=includes)
+
+
+def test_a_mistyped_folder_is_named(tmp_path):
+    ods.tblgen()
+    with pytest.raises(pyopt.DefinitionError, match=r"installation of MLIR.*there is no folder 'inclde'"):
+        pyopt.load_dialect(dialect_file(tmp_path / "a.td", "a"), includes=["inclde"])
+
+
+def warnings_on(text):
+    said = []
+    with pyopt.listening(lambda diagnostic: said.append(diagnostic.message)):
+        pyopt.parse(text)
+    return said
+
+
+def test_an_op_that_the_files_lack_gets_one_warning(includes, tmp_path):
+    pyopt.load_dialect(dialect_file(tmp_path / "Dialect.td", "a"), includes=includes)
+    (said,) = warnings_on('a.first new\n"a.second"() : () -> ()')
+    assert said.startswith("'a.first' is in no .td file that was loaded")
+    pyopt.load_dialect(dialect_file(tmp_path / "Ops.td", "a", op("first")), includes=includes)
+    assert warnings_on("a.first new") == []
+    assert warnings_on('"a.frist"() : () -> ()')[0].endswith("did you mean 'a.first'?")
+    with pytest.raises(pyopt.DefinitionError, match="did you mean 'a'"):
+        pyopt.describe_dialect("A_Dialect")
+
+
+@pytest.mark.parametrize(("typed", "said"), [("$lost", "names 'lost', which the op lacks"), ("`new", "is malformed")])
+def test_a_mistake_in_a_format_gets_a_warning(typed, said, includes, tmp_path):
+    ops = op("one").replace("`new`", typed), op("two").replace("`new`", "custom<Mine>(attr-dict)")
+    pyopt.load_dialect(dialect_file(tmp_path / "a.td", "a", *ops), includes=includes)
+    (warning,) = warnings_on("a.one new\na.one old\na.two new")
+    assert warning.startswith(f"the syntax of 'a.one' {said}")
+
+
 def test_a_bundled_dialect_keeps_its_ops_and_gains_those_that_it_lacks(includes, tmp_path):
     before = pyopt.lookup("math.absf")
     pyopt.load_dialect(dialect_file(tmp_path / "a.td", "math", op("absf"), op("abs"), op("novel")), includes=[includes])

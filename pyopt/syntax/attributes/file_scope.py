@@ -120,11 +120,15 @@ class FileScope:
 
     def warn_once(self, name: str, outcome: str, cause: Diagnostic) -> None:
         """Say, for the first op or record of that name that does not fit its definition, what became of it."""
-        if name not in self._warned:
-            self._warned.add(name)
+        if self.is_first_warning(name):
             cause.severity = "warning"
             cause.message = f"'{name}' does not fit pyopt's definition of it, and {outcome}: {cause.message}"
             emit(cause)
+
+    def is_first_warning(self, subject: str) -> bool:
+        is_first = subject not in self._warned
+        self._warned.add(subject)
+        return is_first
 
     def note_i1_layout(self, packed: bool) -> None:
         self.source.packed_i1, self.i1_layout_seen = packed, True

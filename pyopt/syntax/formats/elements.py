@@ -10,7 +10,7 @@ from pyopt.definitions.namespaces import Directive, Namespace
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import OWN_SYMBOL, Property
 from pyopt.definitions.records import Record
-from pyopt.ir.diagnostics import DefinitionError
+from pyopt.ir.diagnostics import DefinitionError, Mistyped
 from pyopt.ir.symbols import SYMBOL_NAME
 from pyopt.syntax.formats.directives import SHARED
 from pyopt.syntax.lalr.tables import Table, Unexpected, grammar
@@ -92,7 +92,8 @@ class Format:
         try:
             self.elements = self._sequence(_trees(owner.syntax or ""))
         except Unexpected as problem:
-            raise self.fault(f"is malformed at: {(owner.syntax or '')[problem.position :] or 'its end'}") from None
+            rest = (owner.syntax or "")[problem.position :]
+            raise self.fault(f"is malformed at: {rest or 'its end'}", Mistyped) from None
         self.names_symbol = True
         """Whether the property `sym_name` is written as `@name`, whatever its notation."""
         if self.namespace:
@@ -101,8 +102,8 @@ class Format:
         self.bound = [inner for element in self.elements for inner in element.walk() if inner.kind in BINDERS]
         self.keys = {element.key for element in self.bound}
 
-    def fault(self, problem: str) -> DefinitionError:
-        return DefinitionError(f"the syntax of '{self.title}' {problem}")
+    def fault(self, problem: str, kind: type[DefinitionError] = DefinitionError) -> DefinitionError:
+        return kind(f"the syntax of '{self.title}' {problem}")
 
     def spec(self, name: str) -> Property:
         """The property of that name, as far as its notation goes."""
@@ -143,7 +144,7 @@ class Format:
 
     def _variable(self, token: str) -> Element:
         if token[1:] not in self._kinds:
-            raise self.fault(f"names '{token[1:]}', which the op lacks")
+            raise self.fault(f"names '{token[1:]}', which the op lacks", Mistyped)
         return Element(self._kinds[token[1:]], token[1:])
 
     def _word(self, word: str) -> Element:

@@ -80,6 +80,10 @@ class FormReader:
         if dialect.name in scope.carried_dialects:
             definition = definition.stand_in()
             return self._generic(definition, op) if is_generic else self._carried(definition, name, op)
+        if dialect.is_loaded and LOADED not in scope.carried_dialects:
+            from pyopt.syntax.reader.loaded_ops import warn_of_faulty_files
+
+            warn_of_faulty_files(definition, scope, op.name_offset)
         if is_generic:
             return self._generic(definition, op)
         if not definition.known and (definition.name != name or name == "builtin.func"):

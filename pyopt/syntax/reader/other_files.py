@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from pyopt.ir.strings import from_bytes
 
+_HEAD = 4096
+"""The characters that are searched, to get past a licence and an include guard."""
 _RECODED = "this is MLIR bytecode that was saved as text, which damages it; write it again with -o, or in binary mode"
 _WIDE = "this is UTF-16 or UTF-32 text; save it as UTF-8"
 _COMPRESSIONS = {
@@ -31,11 +35,18 @@ _NOT_TEXT = {
 }
 
 
+def is_compiled(data: bytes) -> bool:
+    """Whether it starts as a library or a program for Linux, macOS or Windows does."""
+    return data.startswith((b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0", b"MZx\0"))
+
+
 def why_not_text(text: str) -> str | None:
     for signature, cause in _NOT_TEXT.items():
         if text.startswith(from_bytes(signature)):
             return cause
     if (text[0:8:2] == "\0" * 4) != (text[1:8:2] == "\0" * 4):
         return _WIDE
+    if "include" in text[:_HEAD] and re.search(r'(?m)^include "[^"\n]*\.td"', text[:_HEAD]):
+        return "this is TableGen, not MLIR; --load-dialect=FILE takes a dialect from it"
     is_tar = "ustar" in text[:262] and "\0" * 8 in text[:257]
     return "this is a tar archive; unpack it first" if is_tar else None
