@@ -1,6 +1,9 @@
 """python scripts/dialect_pages.py: writes docs/dialects/, a reference page for each dialect, from its records."""
 
 import textwrap
+from collections import Counter
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from pyopt.definitions import bufferizing
@@ -16,29 +19,39 @@ NOTICE = "Generated from the records by `python scripts/dialect_pages.py`."
 TOLD_BY_EFFECTS = Trait.PURE | Trait.RECURSIVE_EFFECTS
 
 
+def listed(descriptions):
+    """Neighbours that have one description share it."""
+    runs = groupby(descriptions.items(), key=itemgetter(1))
+    return "; ".join([f"{quoted(name for name, _ in run)}: {text}" for text, run in runs])
+
+
+def quoted(names):
+    return ", ".join([f"`{name}`" for name in names])
+
+
 def values(constraints, variables):
     def describe(name, constraint):
         each = constraint.each if isinstance(constraint, Variadic) else constraint
-        text = f"`{name}`: {'optional ' if constraint.optional else ''}{constraint.summary}"
+        text = f"{'optional ' if constraint.optional else ''}{constraint.summary}".replace(" of any type values", "")
         if isinstance(each, SameType):
             first = variables.setdefault(each, name)
-            return text if first == name else f"`{name}`: as `{first}`"
+            return text if first == name else f"as `{first}`"
         if isinstance(each, Derived) and each.source in variables:
             return f"{text}, derived from `{variables[each.source]}`"
         return text
 
-    return "; ".join([describe(name, constraint) for name, constraint in constraints.items()])
+    return listed({name: describe(name, constraint) for name, constraint in constraints.items()})
 
 
 def properties(specs):
-    def describe(name, spec):
+    def describe(spec):
         if spec.notation == "word":
-            return f"`{name}`: {'optionally ' if spec.optional else ''}one of {', '.join(spec.detail)}"
+            return f"{'optionally ' if spec.optional else ''}one of {', '.join(spec.detail)}"
         if spec.usual is not None:
-            return f"`{name}`: {spec.summary}, by default `{spec.usual}`"
-        return f"`{name}`: {'optional ' if spec.optional else ''}{spec.summary}"
+            return f"{spec.summary}, by default `{spec.usual}`"
+        return f"{'optional ' if spec.optional else ''}{spec.summary}"
 
-    return "; ".join([describe(name, spec) for name, spec in specs.items()])
+    return listed({name: describe(spec) for name, spec in specs.items()})
 
 
 def effects(definition):
@@ -57,24 +70,44 @@ def code(syntax):
     return f"``` {' '.join(syntax.split())} ```"
 
 
-def op_section(definition):
+def op_facts(definition, usual_effects):
     variables = {}
     traits = [trait.name.lower().replace("_", " ") for trait in definition.traits & ~TOLD_BY_EFFECTS]
     own = {name: spec for name, spec in definition.properties.items() if name not in definition.size_properties}
     # The roles for buffers are stated on first use, so they would be there or not by what has run.
     roles = [f"`{kind.__name__}`" for kind in definition.interfaces if kind.__module__ != bufferizing.__name__]
     facts = {
-        "Syntax": code(definition.syntax) if definition.syntax else "irregular" if definition.rule else "generic",
+        "Syntax": code(definition.syntax) if definition.syntax else "irregular" if definition.rule else "",
         "Operands": values(definition.operands, variables),
         "Results": values(definition.results, variables),
         "Properties": properties(own),
-        "Regions": ", ".join([f"`{name}`" for name in definition.regions]),
-        "Successors": ", ".join([f"`{name}`" for name in definition.successors]),
-        "Effects": effects(definition),
+        "Regions": quoted(definition.regions),
+        "Successors": quoted(definition.successors),
+        "Effects": "" if effects(definition) == usual_effects else effects(definition),
         "Traits": ", ".join([*traits, *roles]),
     }
-    lines = [f"- {title}: {text}" for title, text in facts.items() if text]
-    return "\n\n".join(filter(None, [f"### `{definition.name}`", definition.summary, "\n".join(lines)]))
+    return "\n".join([f"- {title}: {text}" for title, text in facts.items() if text])
+
+
+def summaries(family):
+    by_summary = {}
+    for definition in family:
+        by_summary.setdefault(definition.summary, []).append(definition.name.partition(".")[2])
+    if len(by_summary) == 1:
+        return family[0].summary
+    return "\n".join([f"{quoted(names)}: {summary}" for summary, names in by_summary.items() if summary])
+
+
+def op_sections(defined):
+    """Ops that differ only in what they compute share a section."""
+    ((usual_effects, _),) = Counter(map(effects, defined)).most_common(1)
+    families = {}
+    for definition in defined:
+        families.setdefault(op_facts(definition, usual_effects), []).append(definition)
+    yield "## Ops"
+    yield f"Effects, unless an op states others: {usual_effects}. An op without a syntax has only generic form."
+    for facts, family in families.items():
+        yield from filter(None, [f"### {quoted(op.name for op in family)}", summaries(family), facts])
 
 
 def record_section(record):
@@ -104,7 +137,7 @@ def page(dialect):
     defined = [op for _, op in sorted(dialect.ops.items()) if op.defined and Kernel not in op.interfaces]
     parts = [f"# `{dialect.name}`", NOTICE]
     if defined:
-        parts += ["## Ops", *map(op_section, defined)]
+        parts += op_sections(defined)
     if dialect.name == "torch":
         parts += kernel_sections()
     if dialect.records:
