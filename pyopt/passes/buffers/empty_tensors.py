@@ -65,7 +65,7 @@ def _first_writer(value: Value) -> tuple[Operation, Value] | None:
 def _is_known_at(value: Value, writer: Operation, order: dict[Operation, int]) -> bool:
     """For a value that is known at a later op of the writer's block."""
     op = value.defining_op
-    return op is None or op.block is not writer.block or order.get(op, 0) < order[writer]
+    return op is None or op.block is not writer.block or order[op] < order[writer]
 
 
 def _home_of(op: Operation) -> Block | None:
@@ -89,7 +89,10 @@ def _compute_in_destination(op: Operation, order: dict[Operation, int]) -> bool:
     b, empty = Builder.before(writer), found[1]
     if op.definition is not bufferization.MATERIALIZE:
         dest = b.create(tensor.EXTRACT_SLICE, source=dest, result_types=[source.type], **Slice.of(op).parts()).result
-    writer.set_operand(writer.operands.index(empty), cast_to(b, dest, empty.type))
+    init = cast_to(b, dest, empty.type)
+    writer.set_operand(writer.operands.index(empty), init)
+    if init.defining_op is not None:
+        order.setdefault(init.defining_op, order[writer] - 1)
     if not empty.is_used and empty.defining_op:
         empty.defining_op.erase()
     return True
