@@ -140,15 +140,14 @@ def _has_one_along_axis(op: Operation) -> bool:
     return shape is not None and shape[op["axis"]] == 1
 
 
-idle_if(
-    tosa.REDUCE_ALL,
-    tosa.REDUCE_ANY,
-    tosa.REDUCE_MAX,
-    tosa.REDUCE_MIN,
-    tosa.REDUCE_PRODUCT,
-    tosa.REDUCE_SUM,
-    tosa.REVERSE,
-)(_has_one_along_axis)
+idle_if(tosa.REDUCE_ALL, tosa.REDUCE_ANY, tosa.REDUCE_MAX, tosa.REDUCE_MIN)(_has_one_along_axis)
+idle_if(tosa.REDUCE_PRODUCT, tosa.REVERSE)(_has_one_along_axis)
+
+
+@idle_if(tosa.REDUCE_SUM)
+def adds_one_integer(op: Operation) -> bool:
+    """A sum starts at 0.0, so that of -0.0 alone is 0.0."""
+    return _has_one_along_axis(op) and not isinstance(type_of(op.result).element, FloatType)
 
 
 @tosa.ARGMAX.fold

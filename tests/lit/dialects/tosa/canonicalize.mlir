@@ -65,10 +65,20 @@ func.func @layout(%x: !t, %y: !t) -> !t {
   %3 = tosa.transpose %2 {perms = array<i32: 1, 0>} : (!t) -> tensor<3x2xf32>
   %4 = tosa.transpose %3 {perms = array<i32: 1, 0>} : (tensor<3x2xf32>) -> !t
   %5 = tosa.reshape %4, %column : (!t, !tosa.shape<2>) -> tensor<6x1xf32>
-  %6 = tosa.reduce_sum %5 {axis = 1 : i32} : (tensor<6x1xf32>) -> tensor<6x1xf32>
+  %6 = tosa.reduce_max %5 {axis = 1 : i32} : (tensor<6x1xf32>) -> tensor<6x1xf32>
   %7 = tosa.transpose %6 {perms = array<i32: 1, 0>} : (tensor<6x1xf32>) -> tensor<1x6xf32>
   %8 = tosa.reshape %7, %size : (tensor<1x6xf32>, !tosa.shape<2>) -> !t
   return %8 : !t
+}
+
+// CHECK-LABEL: @sums_of_one
+// CHECK-NEXT: %[[SUM:.*]] = tosa.reduce_sum %arg0
+// CHECK-NEXT: return %[[SUM]], %arg1
+func.func @sums_of_one(%x: !one, %n: tensor<1xi32>) -> (!one, tensor<1xi32>) {
+  // A float stays, since the sum of -0.0 alone is 0.0.
+  %0 = tosa.reduce_sum %x {axis = 0 : i32} : (!one) -> !one
+  %1 = tosa.reduce_sum %n {axis = 0 : i32} : (tensor<1xi32>) -> tensor<1xi32>
+  return %0, %1 : !one, tensor<1xi32>
 }
 
 // CHECK-LABEL: @constants
