@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from pyopt.dialects import torch
-from pyopt.dialects.shared.folds import fold_identity
+from pyopt.dialects.shared.folds import fold_identity, in_place_of
 from pyopt.dialects.torch.dtypes import NUMBERS
 from pyopt.dialects.torch.rules.common import (
     constant,
@@ -87,10 +87,12 @@ folds("Int.Scalar Float.Scalar")(fold_identity)
 
 @folds("Int.Tensor IntImplicit Float.Tensor FloatImplicit item ScalarImplicit")
 def _fold_boxed_number(op: Operation) -> Value | None:
-    """A number comes back from a tensor of 64 bits as it went in."""
-    box = made_by(op.operands[0], "prim.NumToTensor.Scalar")
-    is_whole = getattr(tensor_type(op.operands[0]).dtype, "width", 64) == 64
-    return box.operands[0] if box and is_whole and box.operands[0].type is op.result.type else None
+    """A number comes back from a tensor of 64 bits as it went in, unless another op may have written to that."""
+    tensor = op.operands[0]
+    box = made_by(tensor, "prim.NumToTensor.Scalar")
+    is_whole = getattr(tensor_type(tensor).dtype, "width", 64) == 64
+    is_kept = isinstance(tensor.type, torch.ValueTensorType) or tensor.has_one_use
+    return in_place_of(op, box.operands[0]) if box and is_whole and is_kept else None
 
 
 @folds("size.int sym_size.int len.Tensor")

@@ -192,3 +192,17 @@ func.func @parts(%x: !m, %y: !m, %empty: !torch.vtensor<[0,3],f32>, %c: !torch.b
   %3 = torch.aten.slice.Tensor %x, %zero, %none, %none, %back : !m, !torch.int, !torch.none, !torch.none, !torch.int -> !m
   return %0, %1, %2, %3 : !m, !m, !m, !m
 }
+
+// CHECK-LABEL: @boxed_numbers
+// CHECK: %[[READ:.*]] = torch.aten.Int.Tensor
+// CHECK: return %arg0, %arg0, %[[READ]]
+func.func @boxed_numbers(%n: !torch.int) -> (!torch.int, !torch.int, !torch.int) {
+  %value = torch.prim.NumToTensor.Scalar %n : !torch.int -> !torch.vtensor<[],si64>
+  %0 = torch.aten.Int.Tensor %value : !torch.vtensor<[],si64> -> !torch.int
+  %kept = torch.prim.NumToTensor.Scalar %n : !torch.int -> !torch.tensor<[],si64>
+  %1 = torch.aten.Int.Tensor %kept : !torch.tensor<[],si64> -> !torch.int
+  %written = torch.prim.NumToTensor.Scalar %n : !torch.int -> !torch.tensor<[],si64>
+  %sum = torch.aten.add_.Scalar %written, %n, %n : !torch.tensor<[],si64>, !torch.int, !torch.int -> !torch.tensor<[],si64>
+  %2 = torch.aten.Int.Tensor %written : !torch.tensor<[],si64> -> !torch.int
+  return %0, %1, %2 : !torch.int, !torch.int, !torch.int
+}
