@@ -18,6 +18,11 @@ def callee_reference(op: Operation) -> SymbolRefAttr | None:
     return call.callee(op) if call else None
 
 
+def is_declaration(op: Operation) -> bool:
+    """Whether it is a function without a body."""
+    return op.definition.is_function and not any(region.blocks for region in op.regions)
+
+
 def reachable(roots: Iterable[Node], successors: Callable[[Node], Iterable[Node]]) -> dict[Node, None]:
     """The roots and all that they lead to, breadth first."""
     found = dict.fromkeys(roots)

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from pyopt import Pipeline, parse
 from pyopt.cli.command import run
+from pyopt.pipeline.text import parse_passes
 
 ROOT = Path(__file__).parent.parent.parent
 EXAMPLES = ROOT / "examples"
@@ -63,3 +65,10 @@ def natively(text, *lowering, level="-O0"):
     lowered = subprocess.run([tool("mlir-opt-22"), *lowering], input=text, **options).stdout
     command = [runner, level, "-entry-point-result=void", f"--shared-libs={libraries}"]
     return lowered, subprocess.run(command, input=lowered, **options)
+
+
+def after(text, passes):
+    """The module, once that list of passes has run on it. Each is nested as it needs."""
+    module = parse(text)
+    Pipeline(*parse_passes(passes)).run(module)
+    return module

@@ -6,8 +6,8 @@ With one number, it prints the program of that seed.
 
 import math
 import sys
-from collections import Counter
 
+from every_pass import main
 from stablehlo_writer import StablehloWriter
 from tensor_writer import is_float, listed, types
 
@@ -432,18 +432,6 @@ def check(seed):
     return ("main",) in checker.checked - checker.unchecked
 
 
-def main(first, count):
-    outcomes = Counter()
-    for seed in range(first, first + count):
-        try:
-            outcomes["kept" if check(seed) else "not checked"] += 1
-        except PyoptError as error:
-            outcomes["faults"] += 1
-            print(error, flush=True)
-    print(", ".join(f"{number} {outcome}" for outcome, number in outcomes.items()))
-    return outcomes["faults"] > 0
-
-
 if __name__ == "__main__":
     numbers = list(map(int, sys.argv[1:]))
-    sys.exit(main(*numbers) if len(numbers) > 1 else print(LoweringWriter(*numbers).text(), end=""))
+    sys.exit(main(*numbers, check=check) if len(numbers) > 1 else print(LoweringWriter(*numbers).text(), end=""))

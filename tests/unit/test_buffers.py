@@ -5,7 +5,7 @@ import subprocess
 import buffer_programs
 import numpy as np
 import pytest
-from command import tool
+from command import after, tool
 
 import pyopt
 from pyopt import Limits, Pass, Pipeline, PyoptError, listening, parse, parse_pipeline
@@ -23,12 +23,6 @@ func.func @main(%x: i8) -> tensor<i8> {
   %r = tensor.insert %x into %u[] : tensor<i8>
   return %r : tensor<i8>
 }"""
-
-
-def after(text, passes):
-    module = parse(text)
-    parse_pipeline(f"builtin.module({passes})").run(module)
-    return module
 
 
 def bufferized(text, options=""):

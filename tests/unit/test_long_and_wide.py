@@ -2,19 +2,13 @@
 
 import numpy as np
 import pytest
+from command import after
 
 import pyopt
 from pyopt.dialects.affine import scopes
-from pyopt.pipeline.text import parse_passes
 from pyopt.running.functions import run
 
 LONG = 130
-
-
-def after(text, passes):
-    module = pyopt.parse(text)
-    pyopt.Pipeline(*parse_passes(passes)).run(module)
-    return module
 
 
 def named(module, name):

@@ -7,23 +7,16 @@ import sys
 from itertools import combinations
 
 import pytest
-from command import ROOT
+from command import ROOT, after
 
 import pyopt
 from pyopt.dialects.tf.op_table import op_names, row_of
 from pyopt.dialects.tf_executor.graphs import GRAPH, ISLAND
 from pyopt.dialects.tf_executor.islands import contents, producers
 from pyopt.passes.tf import island_coarsening
-from pyopt.pipeline.text import parse_passes
 
 T, VARIABLE = "tensor<f32>", "tensor<!tf_type.resource<tensor<f32>>>"
 WORKLOADS = runpy.run_path(ROOT / "benchmarks" / "tf_workloads.py")
-
-
-def after(text, passes):
-    module = pyopt.parse(text)
-    pyopt.Pipeline(*parse_passes(passes)).run(module)
-    return module
 
 
 def graph_of(module):

@@ -10,8 +10,9 @@ from pyopt.conversions.tf_to_stablehlo.tensors import Tensor, constant
 from pyopt.definitions.binding import BrokenRule, require
 from pyopt.definitions.integers import Integers, all_known, constant_integers
 from pyopt.definitions.parts import as_list
+from pyopt.dialects.shared.attaching import Rule
 from pyopt.dialects.tf import tf
-from pyopt.dialects.tf.adapters import Function, Rule, asking_for, keywords_of
+from pyopt.dialects.tf.adapters import Function, asking_for, keywords_of
 from pyopt.dialects.tf.known import Lookback
 from pyopt.dialects.tf.records import records
 from pyopt.ir.diagnostics import VerifyError

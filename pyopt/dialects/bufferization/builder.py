@@ -13,7 +13,7 @@ from pyopt.dialects import memref
 from pyopt.dialects.memref import layouts
 from pyopt.dialects.memref.views import is_as_static, is_castable
 from pyopt.dialects.shared.shaped.computing import sizes_of
-from pyopt.dialects.shared.shaped.retyping import as_index, cast_to
+from pyopt.dialects.shared.shaped.retyping import as_index, cast_to, times
 from pyopt.dialects.shared.shaped.shapes import sizes, with_shape
 from pyopt.dialects.shared.shaped.slices import Index, Slice, kept_axes, operands_in, shape_of
 from pyopt.ir.attributes import Attribute, DictionaryAttr, IntegerAttr, StridedLayoutAttr, SymbolRefAttr
@@ -167,21 +167,16 @@ class BufferBuilder(Builder):
         stated = [
             (extent, stride) for extent, stride in zip(extents, layout.strides, strict=True) if stride is not None
         ]
-        span = self.sum(1, *[self._product(extent, stride) for extent, stride in stated])
+        span = self.sum(1, *[times(self, extent, stride) for extent, stride in stated])
         strides: list[Index] = []
         for extent, stride in zip(extents[::-1], layout.strides[::-1], strict=True):
             strides.insert(0, span if stride is None else stride)
-            span = self._product(span, extent) if stride is None else span
+            span = times(self, span, extent) if stride is None else span
         length = self.sum(layout.offset or 0, span)
         row = self.allocate(MemRefType(shape_of([length]), type_.element, None, type_.memory_space), [length])
         shape = [extent if size is None else size for extent, size in zip(extents, sizes(type_), strict=True)]
         parts = Slice([layout.offset or 0], shape, strides).parts()
         return self.create(memref.REINTERPRET_CAST, source=row, result_types=[type_], **parts).result
-
-    def _product(self, first: Index, second: Index) -> Index:
-        if isinstance(first, int) and isinstance(second, int):
-            return first * second
-        return self.create("arith.muli", as_index(self, first), as_index(self, second)).result
 
     def fit(self, buffer: Value, type_: MemRefType) -> Value:
         """The buffer itself as that type, if it surely has it, and else a copy."""

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 Function = Callable[..., Any]
-Rule = TypeVar("Rule", bound=Function)
 
 
 def keywords_of(rule: Function) -> list[str]:

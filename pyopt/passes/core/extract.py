@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from pyopt.analysis.calls import is_declaration
 from pyopt.analysis.effects import READS, conduct
 from pyopt.analysis.references import label_refs, possible_targets
 from pyopt.ir.diagnostics import PassError, did_you_mean
@@ -75,10 +76,6 @@ def _is_code(op: Operation) -> bool:
     return op.definition.is_function or op.definition.has(Trait.OBJECT | Trait.EXPORT) or bool(op.regions)
 
 
-def _is_external(op: Operation) -> bool:
-    return op.definition.is_function and not any(region.blocks for region in op.regions)
-
-
 def _may_be_public(op: Operation) -> bool:
     """A declaration may not, and a carried op without a body may be one."""
     if any(outer.attr(_ONLY_EXPORTS_ARE_PUBLIC) is not None for outer in op.ancestors()):
@@ -125,7 +122,7 @@ class _Needs:
                 setters[name].append(unit)
 
         def needed(unit: Operation) -> list[Operation]:
-            names = [symbol_name(unit), *_names(_own_ops(unit)), *[_OUTSIDE] * _is_external(unit)]
+            names = [symbol_name(unit), *_names(_own_ops(unit)), *[_OUTSIDE] * is_declaration(unit)]
             return self._needed_by(unit) + [setter for name in names for setter in setters.pop(name, ())]
 
         return _closure([self.module, *wanted, *filter(_is_setting, nameless)], needed)
@@ -134,7 +131,7 @@ class _Needs:
         """Any op that does more than read may set what it names, or take its address. It cannot set code, nor a
         defined global that it names only inside an attribute, as it does the device that it runs on.
         """
-        if _is_external(op):
+        if is_declaration(op):
             return {_OUTSIDE}
         if conduct(op) == READS:
             return set()

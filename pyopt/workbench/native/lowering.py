@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from pyopt.analysis.calls import is_declaration
 from pyopt.analysis.references import possible_targets
 from pyopt.conversions.levels import LOOP_LEVEL
 from pyopt.conversions.to_llvm.from_loops import steps_from_loops
@@ -71,10 +72,6 @@ def dialects_of(needed: Sequence[Operation]) -> set[str]:
     return found | {"tf" for type_ in types if getattr(getattr(type_, "element", None), "dialect", "") == "tf_type"}
 
 
-def _is_declaration(symbol: Operation) -> bool:
-    return symbol.definition.is_function and not any(region.blocks for region in symbol.regions)
-
-
 def _copy(needed: Sequence[Operation]) -> tuple[Operation, dict[str, str]]:
     """Only the entry is public. A definition that has the name of a library's function, or of pyopt's, gets another."""
     source, body = needed[0].parent_op, Block()
@@ -87,11 +84,11 @@ def _copy(needed: Sequence[Operation]) -> tuple[Operation, dict[str, str]]:
     module.locate_at(needed[0])
     for symbol in needed:
         copy = body.append(symbol.clone())
-        if not copy.name.startswith("llvm.") and copy.carried is None and not _is_declaration(copy):
+        if not copy.name.startswith("llvm.") and copy.carried is None and not is_declaration(copy):
             set_visibility(copy, "public" if symbol is needed[0] else "private")
     table, renamed = SymbolTable(module), dict[str, str]()
     for name, symbol in table.items():
-        if name.startswith("pyopt.") or (name in EXTERNALS and not _is_declaration(symbol)):
+        if name.startswith("pyopt.") or (name in EXTERNALS and not is_declaration(symbol)):
             renamed[name] = table.fresh_name(f"own.{name}")
             symbol.set_attr(SYMBOL_NAME, StringAttr(renamed[name]))
 

@@ -9,7 +9,7 @@ from pyopt.dialects.memref import CAST, COPY, MEMORY_SPACE_CAST, STORE
 from pyopt.dialects.memref.layouts import strided
 from pyopt.dialects.memref.views import is_as_static, is_castable
 from pyopt.dialects.shared.folds import fold_identity
-from pyopt.dialects.shared.shaped.retyping import rebuild
+from pyopt.dialects.shared.shaped.retyping import rebuild, skip_same
 from pyopt.dialects.shared.sizes import shapes_agree
 from pyopt.ir.operations import Operation
 from pyopt.ir.values import Value
@@ -39,10 +39,7 @@ def merge_casts(op: Operation, rewriter: Rewriter) -> list[Value] | None:
     return rebuild(rewriter, op, source=source) if is_shorter else None
 
 
-@MEMORY_SPACE_CAST.rewrite
-def merge_space_casts(op: Operation, rewriter: Rewriter) -> list[Value] | None:
-    first = op["source"].produced_by(MEMORY_SPACE_CAST)
-    return rebuild(rewriter, op, source=first["source"]) if first else None
+MEMORY_SPACE_CAST.rewrite(skip_same)
 
 
 def access_original(op: Operation, rewriter: Rewriter) -> bool | None:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import accumulate, pairwise
 from typing import Any
 
 from pyopt.definitions.ops import OpDef
 from pyopt.dialects.shared.folds import fold_identity
-from pyopt.dialects.shared.shaped.retyping import as_index, cast_to
+from pyopt.dialects.shared.shaped.retyping import cast_to, times
 from pyopt.dialects.shared.shaped.shapes import Groups, sizes
 from pyopt.dialects.shared.shaped.slices import Index, list_parts, mixed_list
 from pyopt.ir.operations import Operation
@@ -86,14 +86,6 @@ def _regrouping(many: Shape, many_groups: Groups, few: Shape, few_groups: Groups
     return _grouped(lengths)
 
 
-def _times(rewriter: Rewriter, a: Index, b: Index) -> Index:
-    if isinstance(a, int) and isinstance(b, int):
-        return a * b
-    if 1 in (a, b):
-        return b if a == 1 else a
-    return rewriter.create("arith.muli", as_index(rewriter, a), as_index(rewriter, b)).result
-
-
 def merge_reshapes(expand: OpDef, collapse: OpDef, is_plain: Callable[[Any], bool]) -> None:
     """Attach the rules. They leave alone a type that is not `is_plain`, whose layout or encoding they would lose."""
 
@@ -143,7 +135,7 @@ def merge_reshapes(expand: OpDef, collapse: OpDef, is_plain: Callable[[Any], boo
         if (groups := _coarsening(merged, split)) is None:
             return None
         middle = output_sizes(first)
-        shape = [reduce(lambda a, b: _times(rewriter, a, b), [middle[axis] for axis in group]) for group in merged]
+        shape = [reduce(partial(times, rewriter), [middle[axis] for axis in group]) for group in merged]
         return reshape(rewriter, first["src"], op, groups, shape)
 
     @expand.rewrite

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyopt.dialects.shared.shaped.shapes import sizes, with_shape
-from pyopt.dialects.shared.shaped.slices import mixed, operands_in, settled, shape_of
+from pyopt.dialects.shared.shaped.slices import Index, mixed, operands_in, settled, shape_of
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.blocks import Region
 from pyopt.ir.operations import Operation
@@ -52,3 +52,17 @@ def as_index(builder: Builder, value: Value | int) -> Value:
     if isinstance(value, int):
         return builder.constant(IntegerAttr(value, INDEX))
     return value if value.type is INDEX else builder.create("arith.index_cast", value, result_types=[INDEX]).result
+
+
+def skip_same(op: Operation, builder: Builder) -> list[Value] | None:
+    """f(f(x)) -> f(x), with the type that the outer one gives"""
+    first = op["source"].produced_by(op.definition)
+    return rebuild(builder, op, source=first["source"]) if first else None
+
+
+def times(builder: Builder, a: Index, b: Index) -> Index:
+    if isinstance(a, int) and isinstance(b, int):
+        return a * b
+    if 1 in (a, b):
+        return b if a == 1 else a
+    return builder.create("arith.muli", as_index(builder, a), as_index(builder, b)).result

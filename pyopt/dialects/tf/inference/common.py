@@ -6,7 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from pyopt.definitions.binding import BrokenRule, require
-from pyopt.dialects.tf.adapters import Function, Rule, asking_for, keywords_of
+from pyopt.definitions.ops import OpDef
+from pyopt.dialects.shared.attaching import Rule, for_each
+from pyopt.dialects.tf.adapters import Function, asking_for, keywords_of
 from pyopt.dialects.tf.records import records
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import TensorType
@@ -29,13 +31,7 @@ def shape_rule(mnemonics: str) -> Callable[[Rule], Rule]:
 
 def integer_rule(mnemonics: str) -> Callable[[Rule], Rule]:
     """As `infer_integers`. For several results, the rule returns a list."""
-
-    def attach(rule: Rule) -> Rule:
-        for definition in records(mnemonics):
-            definition.infer_integers(rule)
-        return rule
-
-    return attach
+    return for_each(records(mnemonics), OpDef.infer_integers)
 
 
 def _on_types(rule: Function) -> Function:

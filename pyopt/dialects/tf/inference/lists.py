@@ -6,11 +6,13 @@ A list's type is that of all the elements which are set, so one that is made wit
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, TypeVar
 
 from pyopt.definitions.binding import bind, require
 from pyopt.definitions.integers import MAX_SEEN, all_known, in_common
+from pyopt.definitions.ops import OpDef
+from pyopt.dialects.shared.attaching import for_each
 from pyopt.dialects.shared.sizes import Size, replaced, total
 from pyopt.dialects.tf.records import record, records
 from pyopt.dialects.tf.sizes import Dims, Known, count, less, listed, only, same_shape, same_size
@@ -25,12 +27,7 @@ _DEEPEST = 24
 
 
 def _infer(mnemonics: str) -> Callable[[Rule], Rule]:
-    def attach(rule: Rule) -> Rule:
-        for definition in records(mnemonics):
-            definition.infer(rule, verifies=False)
-        return rule
-
-    return attach
+    return for_each(records(mnemonics), partial(OpDef.infer, verifies=False))
 
 
 def _scalar(contents: Contents) -> TensorType:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pyopt.definitions.ops import OpDef
+from pyopt.dialects.shared.attaching import for_each
 from pyopt.dialects.tf.dialect import tf
 from pyopt.dialects.tf.records import records
 from pyopt.dialects.tf_type import may_be_reference
@@ -69,12 +70,7 @@ def forwards(mnemonics: str) -> Callable[[Forward], Forward]:
 
 
 def rewrites(mnemonics: str) -> Callable[[Pattern], Pattern]:
-    def attach(rule: Pattern) -> Pattern:
-        for definition in records(mnemonics):
-            definition.rewrite(rule)
-        return rule
-
-    return attach
+    return for_each(records(mnemonics), OpDef.rewrite)
 
 
 def instead(op: Operation, rewriter: Rewriter, kind: OpDef, *operands: Value, **properties: Any) -> Value:

@@ -13,7 +13,8 @@ import numpy as np
 from pyopt.definitions.binding import bind
 from pyopt.definitions.integers import MAX_SEEN
 from pyopt.definitions.ops import OpDef
-from pyopt.dialects.tf.adapters import Function, Rule, asking_for, keywords_of
+from pyopt.dialects.shared.attaching import Rule
+from pyopt.dialects.tf.adapters import Function, asking_for, keywords_of
 from pyopt.dialects.tf.records import records
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import TensorType, Type, element_type

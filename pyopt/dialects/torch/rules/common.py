@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
+from pyopt.definitions.ops import OpDef
 from pyopt.dialects import torch
+from pyopt.dialects.shared.attaching import Rule, for_each
 from pyopt.dialects.torch.effects import is_frozen
 from pyopt.dialects.torch.records import aten
 from pyopt.dialects.torch.scalars import from_constant
@@ -16,25 +18,13 @@ from pyopt.ir.types import F64, I64, Type
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
 
-Rule = TypeVar("Rule", bound=Callable[..., Any])
-
 
 def folds(names: str) -> Callable[[Rule], Rule]:
-    def attach(rule: Rule) -> Rule:
-        for definition in aten(names):
-            definition.fold(rule)
-        return rule
-
-    return attach
+    return for_each(aten(names), OpDef.fold)
 
 
 def rewrites(names: str) -> Callable[[Rule], Rule]:
-    def attach(rule: Rule) -> Rule:
-        for definition in aten(names):
-            definition.rewrite(rule)
-        return rule
-
-    return attach
+    return for_each(aten(names), OpDef.rewrite)
 
 
 def made_by(value: Value, name: str) -> Operation | None:

@@ -7,7 +7,7 @@ from itertools import product
 
 from pyopt.dialects import vector
 from pyopt.dialects.shared.folds import fold_identity
-from pyopt.dialects.shared.shaped.retyping import rebuild
+from pyopt.dialects.shared.shaped.retyping import rebuild, skip_same
 from pyopt.dialects.vector import BITCAST, BROADCAST, FROM_ELEMENTS, SHAPE_CAST, TO_ELEMENTS, TRANSPOSE
 from pyopt.dialects.vector.kinds import UNIT_AXIS, Axis, axes_of, shape_of
 from pyopt.dialects.vector.rules.common import broadcast, position_of
@@ -23,12 +23,9 @@ BITCAST.fold(fold_identity)
 vector.EXTRACT_STRIDED_SLICE.fold(fold_identity)
 
 
-@BROADCAST.rewrite
-@SHAPE_CAST.rewrite
-@BITCAST.rewrite
-def merge_with_same(op: Operation, rewriter: Rewriter) -> list[Value] | None:
-    first = op["source"].produced_by(op.definition)
-    return rebuild(rewriter, op, source=first["source"]) if first else None
+BROADCAST.rewrite(skip_same)
+SHAPE_CAST.rewrite(skip_same)
+BITCAST.rewrite(skip_same)
 
 
 def _keeps_order(transpose: Operation) -> bool:
