@@ -40,7 +40,7 @@ def _earlier_twins(table: SymbolTable) -> dict[str, str]:
     firsts: dict[Hashable, str] = {}
     twins: dict[str, str] = {}
     for name, op in table.items():
-        if FunctionLike.of(op) and op.regions[0].blocks:
+        if (role := FunctionLike.of(op)) and op.regions[0].blocks and not role.is_replaceable(op):
             first = firsts.setdefault(function_key(op), name)
             if first != name and op_with_own_state(op) is None:
                 twins[name] = first
