@@ -12,6 +12,7 @@ import pytest
 import pyopt
 from pyopt.conversions.arith_expand.expansions import ArithExpand
 from pyopt.conversions.complex_to_standard.decomposition import ConvertComplexToStandard
+from pyopt.conversions.float_emulation import ArithEmulateUnsupportedFloats
 from pyopt.conversions.math_to_libm import ConvertMathToLibm
 from pyopt.running.arrays import dtype_of
 
@@ -161,3 +162,22 @@ def test_calls(name, type_):
     rows = [(x,) for x in (0.0, -0.0, 0.5, 2.5, -1.0, INF, -INF, NAN)]
     found = before_and_after(ConvertMathToLibm(), f"math.{name} %a : {type_}", [type_], type_, rows)
     assert_same(rows, *found, tolerance=np.finfo(dtype(type_)).eps)
+
+
+@pytest.mark.parametrize(("op", "width"), [("sitofp", 32), ("sitofp", 64), ("uitofp", 64), ("sitofp", 128)])
+def test_an_emulated_cast_from_an_integer_rounds_once(op, width):
+    """A number just beside a tie becomes that tie if it is first rounded to a double."""
+    ties = [(2**8 + odd) << shift for odd in (1, 3) for shift in (0, 22, width - 19, width - 10)]
+    near = [sign * (tie + step) for tie in ties for step in (-1, 0, 1) for sign in (1, -1)]
+    rows = [(n,) for n in (0, 1, -1, -(2 ** (width - 1)), 2 ** (width - 1) - 1, *near)]
+    text = f"arith.{op} %a : i{width} to bf16"
+    assert_same(rows, *before_and_after(ArithEmulateUnsupportedFloats(), text, [f"i{width}"], "bf16", rows))
+
+
+@pytest.mark.parametrize("type_", ["bf16", "f8E5M2"])
+def test_an_emulated_fma_rounds_once(type_):
+    """Some products are ties, which a tiny addend settles."""
+    factors = [0.0, -0.0, 1.0625, -1.0625, 1.1875, 1.5, 3e38, 1e-38, INF, NAN]
+    rows = list(itertools.product(factors, factors, [0.0, -0.0, 1e-30, -1e-30, -1.125, 3e38, -INF, NAN]))
+    text = f"math.fma %a, %b, %c : {type_}"
+    assert_same(rows, *before_and_after(ArithEmulateUnsupportedFloats(), text, [type_] * 3, type_, rows))
