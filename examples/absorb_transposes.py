@@ -10,7 +10,7 @@ class AbsorbTransposes(Pass):
 
     def run(self, root: Operation) -> bool:
         changed = False
-        for dot in [op for op in root.walk() if op.definition is DOT and not op.carried]:
+        for dot in [op for op in root.walk() if op.definition is DOT]:
             transpose, dims = dot["rhs"].produced_by(TRANSPOSE), dot["dot_dimension_numbers"]
             is_plain = dims.rhs_contracting_dimensions == (0,) and not dims.rhs_batching_dimensions
             if is_plain and transpose and transpose["permutation"] == (1, 0):
