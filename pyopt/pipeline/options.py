@@ -19,6 +19,11 @@ class Option(NamedTuple):
     default: Any
     help: str
 
+    @property
+    def choices(self) -> list[str]:
+        """The values that it takes, if it takes only a few."""
+        return [spell_value(value) for value in get_args(self.type)] if get_origin(self.type) is Literal else []
+
 
 def _option_name(field: str) -> str:
     """`max_clones` is `max-clones`, and `except_` is `except`."""

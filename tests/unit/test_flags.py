@@ -115,7 +115,8 @@ def test_listings():
     assert {"--list-dumps", "--symbol-dce", "--iree-hal-prune-executables"} <= set(" ".join(lines).split())
     assert "--mlir-print-ir-before PASS" in (everything := output("--help-hidden"))
     assert {word for line in lines for word in line.split() if word.startswith("--")} <= set(everything.split())
-    assert "max-clones=1001" in output("--list-passes")
+    listed = " ".join(output("--list-passes").split())
+    assert "max-clones=1001" in listed and "One of disabled, normal, aggressive." in listed
     assert ",tf_executor," in output("--show-dialects")
     assert output("--version").startswith("pyopt 0.")
 

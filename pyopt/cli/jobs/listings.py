@@ -41,7 +41,7 @@ def _pass_rows(names: Iterable[str]) -> Iterator[tuple[str, str]]:
         for option in options_of(kind):
             yield (
                 f"    {option.name}={'' if option.default in ((), None) else spell_value(option.default)}",
-                option.help,
+                option.help + f" One of {', '.join(option.choices)}." * bool(option.choices),
             )
 
 
