@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import wraps
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -19,7 +19,7 @@ from pyopt.ir.values import Value
 
 _Rule = TypeVar("_Rule", bound=Callable[..., Any])
 _VALUES = (Mapping, Constraint, "a constraint for each name, such as ANY_TYPE, Exactly(F32) or Kind(MyType, summary)")
-_NAMES = (Sequence, str, "a list of names")
+_NAMES = (Collection, str, "a list of names")
 _FACTS: dict[str, tuple[type, type, str]] = {
     "operands": _VALUES,
     "results": _VALUES,
@@ -27,8 +27,8 @@ _FACTS: dict[str, tuple[type, type, str]] = {
     "regions": _NAMES,
     "successors": _NAMES,
     "parents": _NAMES,
-    "effects": (Sequence, Effect, 'a list such as [reads("source"), writes()]'),
-    "interfaces": (Sequence, Interface, "a list such as [ConstantLike()]"),
+    "effects": (Collection, Effect, 'a list such as [reads("source"), writes()]'),
+    "interfaces": (Collection, Interface, "a list such as [ConstantLike()]"),
 }
 
 
@@ -56,10 +56,11 @@ def checked_rule(rule: _Rule, *, is_fold: bool) -> _Rule:
         outcome = rule(op, *rest)
         if outcome is None or (isinstance(outcome, bool) and not is_fold):
             return outcome
-        items = outcome if isinstance(outcome, Sequence) else [outcome]
+        is_several = isinstance(outcome, Iterable) and not isinstance(outcome, Attribute)
+        items = list(outcome) if is_several else [outcome]
         if len(items) != len(op.results) or not all(isinstance(item, kinds) for item in items):
             found = ", ".join([type(item).__name__ for item in items]) or "an empty list"
             raise op.error(f"has the rule '{rule.__name__}', which must return {wanted}, or None, and gave {found}")
-        return outcome
+        return items if is_several else outcome
 
     return cast(_Rule, checked)

@@ -270,6 +270,16 @@ def test_a_rule_that_returns_something_else_is_named(kind, rule, gave):
         pyopt.parse_pipeline("builtin.module(canonicalize)").run(pyopt.parse('%0 = "slips.op"() : () -> i1'))
 
 
+def test_any_collection_serves_in_a_record_and_any_iterable_from_a_rule():
+    slips = Dialect("slips")
+    slips.define("op", results={"x": ANY_TYPE}, traits=pyopt.Trait.PURE, parents={"builtin.module"})
+    slips.op("op").fold(lambda op: (pyopt.TRUE for _ in op.results))
+    pyopt.register_dialect(slips)
+    module = pyopt.parse('%0 = "slips.op"() : () -> i1\n"t.use"(%0) : (i1) -> ()')
+    pyopt.parse_pipeline("builtin.module(canonicalize)").run(module)
+    assert "arith.constant true" in str(module)
+
+
 def test_a_shared_type_of_the_dialect_is_written_without_its_prefix():
     crates = Dialect("crates")
 
