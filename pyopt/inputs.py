@@ -15,6 +15,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.source import Source
 from pyopt.ir.strings import from_bytes
 from pyopt.syntax.reader.files import read
+from pyopt.syntax.reader.other_files import explain
 
 if TYPE_CHECKING:
     from mmap import mmap
@@ -80,10 +81,18 @@ def source_of(data: str | bytes | mmap, name: str) -> Source:
     return Source(from_bytes(memoryview(data)), name)
 
 
+def _read_text(source: Source, **options: Any) -> Operation:
+    try:
+        return read(source, **options)
+    except ParseError as error:
+        explain(error.diagnostic)
+        raise
+
+
 def read_source(source: Source, **options: Any) -> Operation:
     """`options` are those of `pyopt.syntax.reader.files.read`."""
     if not isinstance(source, Bytecode):
-        return read(source, **options)
+        return _read_text(source, **options)
     from pyopt.bytecode.reader import read_bytecode
 
     return read_bytecode(memoryview(source.data), source, **options)

@@ -14,6 +14,7 @@ from pyopt.inputs import Bytecode, source_in
 from pyopt.ir.diagnostics import Diagnostic, emit
 from pyopt.ir.source import Source
 from pyopt.ir.strings import to_bytes
+from pyopt.syntax.reader.other_files import SAVED_MODEL
 
 Pieces = Iterable[str | bytes | memoryview]
 """Output, as text or as binary data."""
@@ -31,7 +32,9 @@ def read_input(path: str) -> Source:
     try:
         return source_in(0, "<stdin>") if path == "-" else source_in(path, path)
     except OSError as error:
-        advice = f"\n{path}: note: if it holds a compiler's dumps, {LOG_ADVICE}" if error.errno == errno.EISDIR else ""
+        is_model = os.path.isfile(os.path.join(path, "saved_model.pb"))
+        cause = SAVED_MODEL if is_model else f"if it holds a compiler's dumps, {LOG_ADVICE}"
+        advice = f"\n{path}: note: {cause}" if error.errno == errno.EISDIR else ""
         raise FileError(f"cannot open input file '{path}': {error.strerror}{advice}") from None
 
 
