@@ -30,6 +30,20 @@ def ints(data):
 
 
 CASES = [
+    ("multinomial", [array([[0, 3, 0], [1, 0, 0]]), 2, True, None], [ints([[1, 1], [0, 0]])]),
+    ("multinomial", [array([1e-30, 0, 1e30]), 2, False, None], [ints([2, 0])]),
+    ("random.from", [array([0, 0]), 4, 5, None], [array([4, 4])]),
+    (
+        "unique_consecutive",
+        [ints([3, 3, 1, 3]), True, True, None],
+        [ints([3, 1, 3]), ints([0, 0, 1, 2]), ints([2, 1, 1])],
+    ),
+    ("unique_dim", [ints([[2], [1], [2]]), 0, True, True, True], [ints([[1], [2]]), ints([1, 0, 1]), ints([1, 2])]),
+    ("cosine_embedding_loss", [array([[3, 4]]), array([[0, 1]]), ints([-1]), 0.5, 0], [array([0.3])]),
+    ("poisson_nll_loss", [array([0, 1]), array([2, 1]), True, False, 0.0, 0], [array([1, 1.71828])]),
+    ("binary_cross_entropy_backward", [array(1), array([0.5, 0.25]), array([1, 0]), None, 2], [array([-2, 1.33333])]),
+    ("upsample_nearest2d_backward", [array([[[[1, 2, 4]]]]), [1, 3], [1, 1, 1, 2], None, None], [array([[[[3, 4]]]])]),
+    ("linalg_qr", [array([[3], [4]]), "reduced"], [array([[-0.6], [-0.8]]), array([[-5]])]),
     ("add.Tensor", [ramp(2), ints(3), 2], [array([4, 5.75])]),
     ("add.Tensor", [array([250], "uint8"), array([10], "int8"), 1], [array([260], "int16")]),
     ("add.Tensor", [array([1], "float16"), array(0.5, "float64"), 1], [array([1.5], "float16")]),
@@ -187,7 +201,8 @@ def test_a_meaning_and_its_fold(name, operands, expected):
         ("floor_divide", [ints([1]), ints([0])], "it divides by zero"),
         ("mm", [ramp(2, 3), ramp(2, 3)], "it cannot multiply the shapes"),
         ("repeat", [ramp(2), [2**20, 2**20]], "over the limit"),
-        ("linalg_qr", [ramp(2, 2), "r"], "pyopt does not know what it computes"),
+        ("multinomial", [array([0, 0]), 1, True, None], "its weights are no distribution"),
+        ("int_repr", [ramp(2, 2)], "pyopt does not know what it computes"),
     ],
 )
 def test_what_cannot_run_is_an_error_at_the_op(name, operands, message):
@@ -249,3 +264,14 @@ def test_training_moves_mutable_running_statistics():
     mean, variance = array([0, 0]), array([1, 1])
     pyopt.run(module, array([[1, 2], [3, 8]]), mean, variance)
     assert (mean.tolist(), variance.tolist()) == ([1, 2.5], [1.5, 9.5])
+
+
+def test_boxes_that_overlap_a_better_one_are_suppressed():
+    boxes, scores = array([[0, 0, 2, 2], [0, 0, 2, 3], [0, 2, 2, 4], [0, 0, 2, 1]]), array([0.5, 0.9, 0.7, 0.1])
+    text = """func.func @main(%b: !torch.vtensor<[4,4],f32>, %s: !torch.vtensor<[4],f32>) -> !torch.vtensor {
+      %limit = torch.constant.float 0.5
+      %0 = torch.torchvision.nms %b, %s, %limit
+        : !torch.vtensor<[4,4],f32>, !torch.vtensor<[4],f32>, !torch.float -> !torch.vtensor
+      return %0 : !torch.vtensor
+    }"""
+    assert pyopt.run(pyopt.parse(text), boxes, scores)[0].tolist() == [1, 2, 3]

@@ -31,7 +31,7 @@ from pyopt.running.interpreter import Machine
 DTYPES = [torch.float32, torch.int32, torch.bool, torch.bfloat16]
 MOST_SAMPLES = {torch.float32: 40}
 TOLERANCES = {"float64": 1e-7, "complex128": 1e-7, "float16": 1e-2, "bfloat16": 6e-2}
-ONLY_FIRST_RESULT = ("aten._embedding_bag", "aten.embedding_bag.padding_idx")
+ONLY_FIRST_RESULT = ("aten._embedding_bag", "aten.embedding_bag.padding_idx", "aten._linalg_det")
 """The others depend on the device."""
 OTHERWISE = {("einsum", torch.int32), ("nn.functional.grid_sample", torch.bfloat16)}
 OTHERWISE |= {("grid_sampler_2d", torch.bfloat16), ("grid_sampler_3d", torch.bfloat16)}
@@ -204,6 +204,12 @@ def unsampled_calls():
         "_int_mm": [whole.to(torch.int8).repeat(2, 1) * 20, whole.to(torch.int8)[:, None] * 20],
         "fake_quantize_per_tensor_affine_cachemask": [x, 0.25, 1, -2, 3],
         "fake_quantize_per_channel_affine_cachemask": [x, x[:, 0].exp(), index.int(), 0, -2, 3],
+        "_fake_quantize_per_tensor_affine_cachemask_tensor_qparams": [x, one / 8, index[:1].int(), index[:1], -2, 3],
+        "conv_tbc": [image[0], torch.randn(2, 4, 3), torch.randn(3), 1],
+        "upsample_nearest2d_backward": [image, [3, 4], [1, 2, 2, 3]],
+        "rrelu_with_noise_functional": [x, x * 0, 0.1, 0.3, False],
+        "rrelu_with_noise_backward": [x.flip(0), x, x * 2, 0.1, 0.3, False, False],
+        "unique_dim": [torch.tensor([[2, 1, 2, 1], [0, 5, 0, 3]]), 1, True, False, False],
         "_convolution": [*convolution, False],
         "_convolution.deprecated": convolution,
         "col2im": [torch.randn(1, 8, 8), [3, 4], [2, 2], [1, 2], [0, 1], [1, 1]],
@@ -233,6 +239,8 @@ def test_quantization():
         ops.dequantize_per_tensor(ops.quantize_per_tensor(x, 0.1, 3, 0, 255, torch.uint8), 0.1, 3, 0, 255, torch.uint8)
         settings = scales, zeros, 1, -128, 127, torch.int8
         ops.dequantize_per_channel(ops.quantize_per_channel(x, *settings), *settings)
+        settings = scales.repeat(2, 1)[:, :2], zeros.repeat(2, 1)[:, :2], -128, 127, torch.int8, 10
+        ops.dequantize_per_channel_group(ops.quantize_per_channel_group(x[:, 0], *settings), *settings, torch.float32)
         torch.fake_quantize_per_tensor_affine(x, 0.1, 3, 0, 15)
         torch.fake_quantize_per_channel_affine(x, scales, zeros.int(), 1, -128, 127)
     mode.report()

@@ -117,4 +117,13 @@ def _rrelu(x: Array, lower: float, upper: float, training: bool, source: Any) ->
     return _leaky(x, generator().uniform(lower, upper, x.shape) if training else (lower + upper) / 2)
 
 
+@computes("rrelu_with_noise_functional")
+def _rrelu_and_slopes(x: Array, noise: Array, lower: float, upper: float, training: bool, source: Any) -> Any:
+    if not training:
+        return _rrelu(x, lower, upper, training, source), noise
+    slopes = np.where(x <= 0, generator().uniform(lower, upper, x.shape), 1).astype(x.dtype)
+    return x * slopes, slopes
+
+
 computing({"dropout": lambda x, p, train: native_dropout(x, p, train)[0]})
+computing({"log_sigmoid_forward": lambda x: (log_sigmoid(x), np.exp(-abs(x)))})

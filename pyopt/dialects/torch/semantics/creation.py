@@ -11,7 +11,7 @@ import numpy as np
 from pyopt.dialects.torch.dtypes import NUMBERS, dtype_named
 from pyopt.dialects.torch.scalars import wrapped_index
 from pyopt.dialects.torch.semantics.common import Ints, common_dtype, like, moves, state
-from pyopt.ir.types import F32, I64, IntegerType, Type
+from pyopt.ir.types import F32, I64, FloatType, IntegerType, Type
 from pyopt.running.arrays import Array, convert, element_of, fits, left_open, splat, unspecified, widened
 from pyopt.running.errors import Failed, undefined_if
 from pyopt.running.meanings import Function, Portable
@@ -63,6 +63,28 @@ def _bernoulli(x: Array, p: Any) -> Array:
     return like(generator().random(x.shape) < widened(np.asarray(p)), x)
 
 
+def _multinomial(weights: Array, count: int, replaces: bool, source: Any) -> Array:
+    """The classes race: each arrives after a random time, at a rate that is its weight."""
+    rates = widened(weights)[..., None, :]
+    undefined_if(
+        ~(np.isfinite(rates) & (rates >= 0)) | ~rates.any(-1, keepdims=True), "its weights are no distribution"
+    )
+    undefined_if(not replaces and count > rates.shape[-1], f"it asks for {count} of {rates.shape[-1]} classes")
+    times = (
+        generator().exponential(size=reserve([*rates.shape[:-2], count if replaces else 1, rates.shape[-1]])) / rates
+    )
+    return np.asarray(times.argmin(-1) if replaces else times.argsort(-1)[..., 0, :count])
+
+
+def _whole_numbers(x: Array, low: int, high: int | None, source: Any) -> Array:
+    """Without an end, up to the last that the dtype holds with all before it."""
+    element: Any = element_of(x.dtype)
+    most = 2 ** (element.format.fraction_bits + 1) if isinstance(element, FloatType) else 1
+    most = int(np.iinfo(x.dtype).max) if x.dtype.kind in "iu" else most
+    undefined_if(low > (last := most if high is None else high - 1), "its range is empty")
+    return like(generator().integers(low, last, x.shape, endpoint=True), x)
+
+
 @moves("eye.m")
 def _eye(rows: int, columns: int, dtype: int | None, *_: Any) -> Array:
     return convert(np.eye(*reserve([rows, columns]), dtype=bool), dtype_named(dtype, F32))
@@ -92,6 +114,9 @@ state(
         "uniform": lambda x, low, high, source: like(generator().uniform(low, high, x.shape), x),
         "normal_functional normal": lambda x, mean, std, source: like(generator().normal(mean, std, x.shape), x),
         "exponential": lambda x, rate, source: like(generator().exponential(1 / rate, x.shape), x),
+        "multinomial": _multinomial,
+        "random": lambda x, source: _whole_numbers(x, 0, None, source),
+        "random.from": _whole_numbers,
         "bernoulli": lambda x, source: _bernoulli(x, x),
         "bernoulli.p bernoulli.Tensor bernoulli.float": lambda x, p, source: _bernoulli(x, p),
     }

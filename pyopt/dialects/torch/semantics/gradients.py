@@ -51,6 +51,16 @@ def _of_loss(gradient: Array, slopes: Any, reduction: int) -> Any:
     return gradient * slopes / (np.size(slopes) if reduction == 1 else 1)
 
 
+@computes("binary_cross_entropy_backward")
+def _binary(gradient: Array, x: Array, target: Array, weight: Array | None, reduction: int) -> Any:
+    return _of_loss(gradient, _weighted((x - target) / np.maximum(x * (1 - x), 1e-12), weight), reduction)
+
+
+@computes("rrelu_with_noise_backward")
+def _rrelu(gradient: Array, x: Array, noise: Array, lower: float, upper: float, training: bool, *_: Any) -> Any:
+    return gradient * (noise if training else np.where(x > 0, 1, (lower + upper) / 2))
+
+
 def _through_statistics(gradient: Any, standardized: Any, scale: Any, axes: Sequence[int]) -> Any:
     """The gradient of the input of a norm, whose mean and deviation over those axes depend on it too."""
     return (gradient - mean(gradient, axes, True) - standardized * mean(gradient * standardized, axes, True)) * scale

@@ -83,6 +83,18 @@ computing(
 )
 
 
+@computes("upsample_nearest2d_backward")
+def _nearest_gradient(gradient: Array, sizes: Ints, shape: Ints, *scales: float | None) -> Array:
+    rows, columns = (
+        np.minimum(_taps("nearest", old, new, False, scale, np.float32)[0][0], old - 1).astype(np.int64)
+        for old, new, scale in zip(shape[2:], sizes, scales, strict=True)
+    )
+    sums = np.zeros(reserve(shape), gradient.dtype)
+    places: Any = ..., rows[:, None], columns
+    np.add.at(sums, places, gradient)
+    return sums
+
+
 @computes("__interpolate.size_list_scale_list")
 def _interpolate(x: Array, sizes: Ints | None, scales: Sequence[float] | None, mode: str, *settings: Any) -> Array:
     aligns, recomputes, antialias = settings

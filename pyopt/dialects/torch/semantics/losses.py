@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyopt.dialects.torch.semantics.activations import log_sigmoid, log_softmax
-from pyopt.dialects.torch.semantics.common import broadcast_shape, computes, computing, like, total
+from pyopt.dialects.torch.semantics.common import as_float, broadcast_shape, computes, computing, like, total
 from pyopt.dialects.torch.semantics.indexing import checked
 from pyopt.dialects.torch.semantics.reductions import vector_norm
 from pyopt.running.arrays import Array
@@ -66,6 +66,23 @@ def _divergence(x: Array, target: Array, reduction: int, log_target: bool) -> An
     if log_target:
         return _reduced(np.exp(target) * (target - x), reduction)
     return _reduced(np.where(target == 0, 0, target * np.log(target)) - target * x, reduction)
+
+
+@computes("poisson_nll_loss")
+def _poisson(x: Array, target: Array, is_log: bool, is_full: bool, eps: float, reduction: int) -> Any:
+    x, target = as_float(x), as_float(target)
+    losses = np.exp(x) - target * x if is_log else x - target * np.log(x + eps)
+    stirling = target * np.log(target) - target + np.log(2 * np.pi * target) / 2
+    return _reduced(losses + np.where(is_full & (target > 1), stirling, 0), reduction)
+
+
+@computes("cosine_embedding_loss")
+def _cosine(a: Array, b: Array, target: Array, margin: float, reduction: int) -> Any:
+    a, b = as_float(a), as_float(b)
+    product, first, second = (total(x * y, [target.ndim]) for x, y in ((a, b), (a, a), (b, b)))
+    cosines = product / np.sqrt((first + 1e-12) * (second + 1e-12))
+    losses = np.where(target == 1, 1 - cosines, np.where(target == -1, np.maximum(cosines - margin, 0), 0))
+    return _reduced(losses, reduction)
 
 
 @computes("_cdist_forward")

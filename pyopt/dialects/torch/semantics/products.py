@@ -24,7 +24,8 @@ from pyopt.dialects.torch.semantics.common import (
     total,
 )
 from pyopt.dialects.torch.semantics.layout import below_diagonal, pad, unfold
-from pyopt.running.arrays import Array, element_of
+from pyopt.ir.types import F32, I32
+from pyopt.running.arrays import Array, element_of, unspecified
 from pyopt.running.errors import Unsupported, undefined_if
 from pyopt.running.meanings import Function, Portable
 from pyopt.running.noise import noisy_sum
@@ -139,6 +140,11 @@ def _short_transforms(
     )
 
 
+def _qr(x: Array, mode: Any) -> tuple[Any, ...]:
+    undefined_if(mode not in ("reduced", "complete", "r"), f"it has no mode '{mode}'")
+    return (np.zeros(0, x.dtype), np.linalg.qr(x, "r")) if mode == "r" else tuple(np.linalg.qr(x, mode))
+
+
 computing(
     {
         "stft": lambda *operands: _short_transforms(*operands[:5], False, "constant", *operands[5:]),
@@ -148,6 +154,8 @@ computing(
         "bilinear": lambda a, b, w, bias: _einsum("...i,oij,...j->...o", [a, w, b]) + (0 if bias is None else bias),
         "linalg_cross": lambda a, b, dim: np.cross(a, b, axis=dim),
         "linalg_det": np.linalg.det,
+        "_linalg_det": lambda x: (np.linalg.det(x), unspecified(x.shape, F32), unspecified(x.shape[:-1], I32)),
+        "linalg_qr": _qr,
         "linalg_slogdet": lambda x: tuple(np.linalg.slogdet(x)),
         "fft_fft": partial(_transform, np.fft.fft),
         "fft_ifft": partial(_transform, np.fft.ifft),

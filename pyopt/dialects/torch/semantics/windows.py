@@ -244,9 +244,17 @@ computing(_by_rank("adaptive_avg_pool{0}d _adaptive_avg_pool{0}d", _adaptive_ave
 computing(_by_rank("max_pool{}d_with_indices_backward", _max_pool_gradient))
 
 
-@computes("_adaptive_avg_pool2d_backward")
-def _adaptive_average_gradient(gradient: Array, x: Array) -> Array:
+def _adaptive_average_gradient(rank: int, gradient: Array, x: Array) -> Array:
     result = np.zeros(x.shape, x.dtype)
-    for cell, part in _cells(x, gradient.shape[-2:]):
-        result[part] += gradient[cell][..., None, None] / math.prod(x[part].shape[-2:])
+    for cell, part in _cells(x, gradient.shape[-rank:]):
+        result[part] += gradient[cell][(..., *[None] * rank)] / math.prod(x[part].shape[-rank:])
     return result
+
+
+@computes("conv_tbc")
+def _time_first(x: Array, weight: Array, bias: Array, padding: int) -> Any:
+    found = _convolution(x.transpose(1, 2, 0), weight.transpose(2, 1, 0), bias, [1], [padding], [1], False, [0], 1)
+    return found.transpose(2, 0, 1)
+
+
+computing({f"_adaptive_avg_pool{rank}d_backward": partial(_adaptive_average_gradient, rank) for rank in (2, 3)})
