@@ -38,7 +38,10 @@ class _LlvmStyleCommand(click.Command):
 
 def _one_input(ctx: click.Context, argument: click.Parameter, paths: tuple[str, ...]) -> str:
     if len(paths) > 1:
-        raise click.UsageError(f"Too many positional arguments specified! One input is read: {shlex.join(paths)}")
+        message = f"Too many positional arguments specified! One input is read: {shlex.join(paths)}"
+        if ctx.params.get("run") is not None:
+            message += "\npyopt: a function is named as --run=NAME, and an array is given as --input=@FILE.npy"
+        raise click.UsageError(message)
     return paths[0] if paths else "-"
 
 

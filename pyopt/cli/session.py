@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from pyopt.cli.jobs.comparisons import Comparison
     from pyopt.cli.jobs.logs import Excerpt
     from pyopt.cli.jobs.pipelines import Runner
+    from pyopt.pipeline.manager import Observer
 
 _START_OF_A_LOG = 1 << 20
 """An input with no banner in this many characters is not searched further."""
@@ -223,18 +224,13 @@ class Session:
             from pyopt.cli.jobs.searches import run_bisection
 
             return [run_bisection(root, self.runner.pipeline, options)]
-        if self.runner:
-            self.runner.run(root)
-            if not (self.runner.has_verified or options.verifier_off):
-                verify(root)
-            is_blank = options.split_input_file and not any(True for region in root.regions for _ in region.ops())
-            if self.runner.checker and not is_blank:
-                self.console.deliver(f"--check-passes: {self.runner.checker.summary()}\n")
         if options.run is not None:
-            from pyopt.cli.jobs.runs import run_entry
+            from pyopt.cli.jobs.runs import BufferSignatures, run_entry
 
+            self._run_passes(root, earlier := BufferSignatures())
             self.console.status = "running"
-            return run_entry(root, options, self.excerpt.function if self.excerpt else None)
+            return run_entry(root, options, earlier, self.excerpt.function if self.excerpt else None)
+        self._run_passes(root)
         if self.comparison and options.check_with is not None:
             from pyopt.cli.jobs.checks import check_files
 
@@ -246,6 +242,16 @@ class Session:
                 return ()
         self._phase("Output", "writing")
         return self._output(root)
+
+    def _run_passes(self, root: Operation, *observers: Observer) -> None:
+        if self.runner is None:
+            return
+        self.runner.run(root, observers)
+        if not (self.runner.has_verified or self.options.verifier_off):
+            verify(root)
+        is_blank = self.options.split_input_file and not any(True for region in root.regions for _ in region.ops())
+        if self.runner.checker and not is_blank:
+            self.console.deliver(f"--check-passes: {self.runner.checker.summary()}\n")
 
     def _output(self, root: Operation) -> Pieces:
         options = self.options

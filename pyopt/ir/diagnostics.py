@@ -63,6 +63,10 @@ class PyoptError(Exception):
     def location(self) -> Location:
         return self.diagnostic.location
 
+    def advising(self, hint: str | None) -> Self:
+        self.diagnostic.hint = hint
+        return self
+
     def note(self, message: str, op: Operation | None = None) -> Self:
         """Add a note, at `op` or else at the place of the error."""
         note = Diagnostic("note", message, op)

@@ -9,15 +9,17 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
+from pyopt.analysis.references import possible_targets
 from pyopt.definitions.interfaces import FunctionLike
 from pyopt.ir.attributes import Attribute, SymbolRefAttr
 from pyopt.ir.diagnostics import did_you_mean
 from pyopt.ir.operations import Operation
 from pyopt.ir.services import service
-from pyopt.ir.symbols import SYMBOL_NAME, symbol_name, visibility
+from pyopt.ir.symbols import SYMBOL_NAME, SymbolTables, symbol_name, visibility
 from pyopt.ir.types import (
     ComplexType,
     FloatType,
+    IntegerType,
     MemRefType,
     ShapedType,
     TensorType,
@@ -83,15 +85,24 @@ def entry_points(root: Operation, name: str | None = None) -> list[Operation]:
     wanted = "main" if name is None else name if name in by_name else name.replace("::@", "::").removeprefix("@")
     if wanted in by_name:
         return [by_name[wanted]]
-    if name is not None:
-        raise RunError(f"there is no function @{wanted} with a body{did_you_mean(wanted, list(by_name))}", root)
     public = [op for op in found.values() if visibility(op) == "public"] or list(found.values())
+    names = ", ".join([f"@{symbol_name(op)}" for op in public[:5]]) + ", ..." * (len(public) > 5)
+    if name is not None:
+        error = RunError(f"there is no function @{wanted} with a body{did_you_mean(wanted, list(by_name))}", root)
+        raise error.advising(f"the module offers {names}" if public else None)
+    starters = initializers(root)
+    if len(working := [op for op in public if op not in starters and not _does_nothing(op)]) == 1:
+        return working
     if len(public) == 1 or (public and not any(argument_types(op) or result_types(op) for op in public)):
         return public
-    names = ", ".join([f"@{symbol_name(op)}" for op in public[:5]]) + ", ..." * (len(public) > 5)
     if public:
         raise RunError(f"there is no @main; name one of {names}", root)
     raise RunError(f"there is no function to run{_unknown_function(root)}", root)
+
+
+def _does_nothing(function: Operation) -> bool:
+    first = function.body.first
+    return first is None or not (first.next or first.operands or first.successors or function.body.arguments)
 
 
 def _unknown_function(root: Operation) -> str:
@@ -120,9 +131,10 @@ def check_count(function: Operation, given: int, noun: str = "argument") -> None
     wanted = len(argument_types(function) if noun == "argument" else result_types(function))
     if function.carried is None and given != wanted:
         counted = f"{wanted} {noun}{'s' * (wanted != 1)}"
-        raise RunError(
-            f"@{symbol_name(function)} has {counted}, but {given} {'is' if given == 1 else 'are'} given", function
-        )
+        message = f"@{symbol_name(function)} has {counted}, but {given} {'is' if given == 1 else 'are'} given"
+        variables = sum([handle.is_given for handle in handles_of(function).values()])
+        hint = f"each variable is an argument, and its last value a result after the others; it has {variables}"
+        raise RunError(message, function).advising(hint if variables else None)
 
 
 def is_numeric(type_: Type) -> bool:
@@ -167,11 +179,16 @@ def as_argument(given: Any, type_: Type) -> Any:
 
 
 def _as_stored(array: Array, element: Type) -> Array:
-    """A `.npy` file may have the other byte order, and holds the numbers of a type that NumPy lacks as plain bytes."""
+    """A `.npy` file may have the other byte order, and holds the numbers of a type that NumPy lacks as plain bytes.
+
+    A signless integer takes unsigned ones, since that is what a lowering makes of them.
+    """
     dtype = dtype_of(element)
     if array.dtype == np.dtype(f"V{dtype.itemsize}") and not is_standard(dtype):
         return array.view(dtype)
-    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+    array = array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+    is_signless = isinstance(element, IntegerType) and not element.signedness and dtype.kind == "i"
+    return array.view(dtype) if is_signless and array.dtype == np.dtype(f"u{dtype.itemsize}") else array
 
 
 def _from_python(given: Any, element: Type) -> Array:
@@ -213,9 +230,9 @@ def argument_for(function: Operation, index: int, given: Any, type_: Type) -> An
 
 
 def initializers(module: Operation | None) -> list[Operation]:
-    """The ops that run, in this order, as a module is loaded."""
-    ops = module.regions[0].ops() if module else ()
-    return [op for op in ops if op.regions and op.definition.meaning is INITIALIZER]
+    """The ops that run, in this order, as a module is loaded. One without a body names functions to run."""
+    ops = [op for op in module.regions[0].ops() if op.definition.meaning is INITIALIZER] if module else []
+    return [each for op in ops for each in ([op] if op.regions else possible_targets(op, SymbolTables()))]
 
 
 def execute(machine: Machine, function: Operation, given: Sequence[Any]) -> tuple[list[Any], list[Any]]:

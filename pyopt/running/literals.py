@@ -27,8 +27,11 @@ _MOST_PRINTED = 2**22
 _TRUTHS = {"true": True, "false": False}
 _IREE = re.compile(r"(?!0x[\da-f]+$)((?:\d+x)*(?:[su]?i|b?f)\d\w*)(?:\s*=(.*))?", re.S)
 """`2x2xf32=[1 2][3 4]`. Without elements, it is zeros."""
-_WRAPPED = re.compile(r"(?:\w+\.)*(?:array|tensor)\((.*?)(?:,\s+\w+=.*)?\)|dense<(.*)>", re.S | re.I)
-"""As NumPy, JAX and PyTorch show an array, or MLIR."""
+_WRAPPED = re.compile(r"(?:\w+\.)*(?:array|tensor|constant)\((.*?)(?:,\s+\w+=.*)?\)|dense<(.*)>", re.S | re.I)
+"""As NumPy, JAX, TensorFlow and PyTorch show an array, or MLIR."""
+_SHOWN = re.compile(r"<tf\.\w+\b.*?numpy=\s*(.*)>", re.S)
+"""As Python's prompt shows one of TensorFlow's."""
+_SCALAR = re.compile(r"\b(?:np|numpy)\.[a-z]+\d+\(([^()]*)\)")
 
 
 def read_input(text: str, type_: Type, takes_types: bool = False) -> Any:
@@ -39,14 +42,21 @@ def read_input(text: str, type_: Type, takes_types: bool = False) -> Any:
     if (text := text.strip()).startswith("@"):
         return read_npy(text[1:])
     text, type_ = text.replace("\N{MINUS SIGN}", "-"), unnested(type_)
+    text = _SCALAR.sub(r"\1", shown[1] if (shown := _SHOWN.fullmatch(text)) else text)
     with suppress(ParseError):
         if takes_types:
             return plain_type(parse_type(text))
     try:
         return _read_numeric(text, type_) if is_numeric(type_) else _read_other(text, type_)
     except (ParseError, ValueError, OverflowError, WrongArgument, Stop) as error:
-        cause = f"a file is given as --input=@{text}" if text.endswith(".npy") else getattr(error, "message", error)
+        cause = _other_kind(text) or getattr(error, "message", str(error))
         raise RunError(f"cannot read --input={text:.80} as a value of '{type_}': {cause}") from None
+
+
+def _other_kind(text: str) -> str | None:
+    if text.endswith((".npy", ".npz")):
+        return f"a file is given as --input=@{text.rpartition('@')[2]}"
+    return "to make up its numbers, add --input-seed=N" if text.startswith(("tensor<", "memref<", "rand")) else None
 
 
 def _read_other(text: str, type_: Type) -> Any:

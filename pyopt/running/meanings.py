@@ -158,7 +158,7 @@ def updates(destination: str) -> Callable[[Function], Meaning]:
 GIVEN = lanewise(lambda: None)
 """The meaning of an op such as `linalg.index`, whose result the enclosing op hands to its `Body` as `given`."""
 INITIALIZER = Meaning(lambda: None)
-"""The meaning of an op in a module whose region runs, as a function without arguments, before the entry function."""
+"""The meaning of an op in a module whose region, or each function that it names, runs before the entry function."""
 
 
 class Global(Meaning):

@@ -1,11 +1,13 @@
-"""Arguments from `.npy` files, and results as such."""
+"""Arguments from `.npy` and `.npz` files, and results as `.npy` files."""
 
 from __future__ import annotations
 
 import io
 import re
 import tokenize
-from typing import Any, BinaryIO
+import zipfile
+import zlib
+from typing import IO, Any
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from pyopt.running.functions import is_numeric
 
 _CAUSES = {
     "allow_pickle": "it holds pickled objects, which pyopt never loads",
-    "got b'PK": "it is an archive, such as .npz; save each array with numpy.save",
+    "magic string": "it is no .npy or .npz file; save the array with numpy.save",
 }
 """By a part of NumPy's message."""
 _E5M2 = re.compile(rb"'descr': '[<|]f1'")
@@ -24,11 +26,16 @@ _E5M2 = re.compile(rb"'descr': '[<|]f1'")
 
 
 def read_npy(path: str) -> Array:
-    """The one array in a file. Nothing is unpickled."""
+    """The one array in a file, or with `FILE.npz:NAME` that one. Nothing is unpickled."""
+    stem, is_member, name = path.rpartition(".npz:")
     try:
-        with open(path, "rb") as file:
+        with open(f"{stem}.npz" if is_member else path, "rb") as file:
             stream = file if file.seekable() else io.BytesIO(file.read())
-            return _read_array(stream)
+            is_archive = stream.read(2) == b"PK"
+            stream.seek(0)
+            return _read_member(stream, name if is_member else None) if is_archive else _read_array(stream)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        cause = f"it is an archive that cannot be unpacked: {error}"
     except OSError as error:
         cause = error.strerror or str(error)
     except RunError as error:
@@ -38,7 +45,18 @@ def read_npy(path: str) -> Array:
     raise RunError(f"cannot read input file '{path}': {cause}")
 
 
-def _read_array(stream: BinaryIO) -> Array:
+def _read_member(stream: IO[bytes], name: str | None) -> Array:
+    with zipfile.ZipFile(stream) as archive:
+        names = [member.removesuffix(".npy") for member in archive.namelist() if member.endswith(".npy")]
+        if not names:
+            raise RunError("it is an archive without NumPy's arrays; save a tensor with numpy.save(FILE, x.numpy())")
+        if (chosen := names[0] if name is None and len(names) == 1 else name) not in names:
+            raise RunError(f"it holds {', '.join(names):.200}; name one of them, as in @FILE.npz:{names[0]}")
+        with archive.open(f"{chosen}.npy") as member:
+            return _read_array(member)
+
+
+def _read_array(stream: IO[bytes]) -> Array:
     is_e5m2 = _E5M2.search(stream.read(64).partition(b"\n")[0])
     stream.seek(0)
     if is_e5m2:

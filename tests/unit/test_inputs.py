@@ -89,6 +89,7 @@ def test_what_numpy_saves_of_a_narrow_type_is_read(element, tmp_path):
     [
         ["--output=@a.npy", "--output=@./a.npy"],
         ["--output=@a.npy", "--output=-", "-o", "a.npy"],
+        ["-o", "a.npy"],
         ["--output=@a.npy", "--output=@b.npy", "--split-input-file"],
     ],
 )

@@ -7,7 +7,7 @@ import tracemalloc
 import ml_dtypes
 import numpy as np
 import pytest
-from command import EXAMPLES, failure, output
+from command import EXAMPLES, failure, in_process, output
 
 import pyopt
 from pyopt import Limits, RunError, parse, run
@@ -76,6 +76,30 @@ def test_a_npy_file_holds_one_array_and_nothing_else(resave, cause, tmp_path):
     np.save(path := tmp_path / "x.npy", np.ones(1, np.float32))
     path.write_bytes(resave(path.read_bytes()))
     assert cause in failure("--run", f"--input=@{path}", text=identity("tensor<1xf32>"))
+
+
+def test_an_array_comes_from_an_archive(tmp_path, capfd):
+    (model := tmp_path / "model.mlir").write_text(identity("tensor<i8>"))
+    np.savez(tmp_path / "one.npz", np.int8(1))
+    np.savez_compressed(tmp_path / "two.npz", x=np.int8(2), y=np.int8(3))
+    one, named, unnamed = (
+        in_process(capfd, model, "--run", f"--input=@{tmp_path}/{name}") for name in ("one.npz", "two.npz:y", "two.npz")
+    )
+    assert (one.stdout, named.stdout) == ("dense<1> : tensor<i8>\n", "dense<3> : tensor<i8>\n")
+    assert "it holds x, y; name one of them" in unnamed.stderr
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "<tf.Tensor: shape=(2,), dtype=int8, numpy=array([1, 2], dtype=int8)>",
+        "tf.constant([1, 2])",
+        "[np.int8(1), np.int8(2)]",
+    ],
+)
+def test_an_array_as_a_prompt_shows_it(shown, tmp_path, capfd):
+    (model := tmp_path / "model.mlir").write_text(identity("tensor<2xi8>"))
+    assert in_process(capfd, model, "--run", f"--input={shown}").stdout == "dense<[1, 2]> : tensor<2xi8>\n"
 
 
 def test_a_npy_file_named_without_its_sign():

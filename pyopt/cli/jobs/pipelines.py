@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from pyopt.cli.console import Console
@@ -71,7 +71,8 @@ class Runner(Observer):
         is_taken = self._written[path] > 1 and os.path.isfile(path) and not path.startswith("/dev/")
         return f"{stem}.{self._written[path]}{extension}" if is_taken else path
 
-    def run(self, root: Operation) -> None:
+    def run(self, root: Operation, others: Sequence[Observer] = ()) -> None:
+        observers = [*self.observers, *others]
         options, pipeline, verify_each = self.options, self.pipeline, self.options.verify_each
         if options.run_reproducer:
             stored, stored_verify_each = take_pipeline(root)
@@ -82,11 +83,11 @@ class Runner(Observer):
             write_reproducer(root, pipeline, self._fresh(options.mlir_generate_reproducer), verify_each=verify_each)
         self.has_verified = verify_each
         if not (path := options.mlir_pass_pipeline_crash_reproducer):
-            pipeline.run(root, verify=verify_each, observers=self.observers)
+            pipeline.run(root, verify=verify_each, observers=observers)
             return
         recorder = CrashRecorder(root, pipeline, is_local=options.mlir_pass_pipeline_local_reproducer)
         try:
-            pipeline.run(root, verify=verify_each, observers=[recorder, *self.observers])
+            pipeline.run(root, verify=verify_each, observers=[recorder, *observers])
         except Exception:
             self.notices.append(recorder.write(self._fresh(path), verify_each=verify_each))
             raise

@@ -73,7 +73,8 @@ class PassChecker(Observer):
         self.selection.finish()
         text = f"{right} of {right + missed} functions ran and kept their results through every pass"
         if not right:
-            raise PassError(f"--check-passes has shown nothing: {text}")
+            advice = "if made-up arguments do not suit a function, give it real ones, or their types, with --input"
+            raise PassError(f"--check-passes has shown nothing: {text}").advising(advice)
         return text
 
     def before(self, pass_: Pass, op: Operation) -> None:

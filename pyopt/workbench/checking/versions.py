@@ -37,7 +37,7 @@ def signature_of(function: Operation) -> FunctionType:
     return FunctionType(argument_types(function), result_types(function))
 
 
-def _facade(function: Operation, signature: FunctionType) -> Operation | None:
+def facade_of(function: Operation, signature: FunctionType) -> Operation | None:
     dialect = function.definition.dialect
     facade = getattr(dialect and dialect.load("semantics"), "facade", None)
     return facade(function, signature) if facade else None
@@ -124,13 +124,13 @@ class Version:
         if function is None or path not in self.signatures:
             return function
         if path not in self._facades:
-            self._facades[path] = _facade(function, self.signatures[path]) or function
+            self._facades[path] = facade_of(function, self.signatures[path]) or function
         return self._facades[path]
 
     def is_lowering(self, path: Path, other: Operation) -> bool:
         """Whether that function can be called as `other` is, though its own type differs."""
         function = self.function(path)
-        return function is not None and _facade(function, signature_of(other)) is not None
+        return function is not None and facade_of(function, signature_of(other)) is not None
 
     def called_by(self, signatures: Mapping[Path, FunctionType]) -> Version:
         if not signatures:
