@@ -45,6 +45,11 @@ def softmaxes(count):
     return chain(count, _T, f"%v$m = linalg.softmax dimension(0) ins(%v$n : {_T}) outs(%v0 : {_T}) -> {_T}")
 
 
+def sorts(count):
+    order = "{\n^bb0(%a: f32, %b: f32):\n%less = arith.cmpf ole, %a, %b : f32\ntm_tensor.yield %less : i1\n}"
+    return chain(count, _T, f"%v$m = tm_tensor.sort dimension(0) outs(%v$n : {_T}) {order} -> {_T}")
+
+
 def subviews(count):
     step = f"%v$m = memref.subview %v$n[%i] [%i] [%i] : {_LOOSE} to {_LOOSE}"
     return chain(count, _LOOSE, step, arguments="%i: index")
@@ -75,6 +80,7 @@ ROWS = {
     "fuse-branches": (branches, 40_000, _FUSE, "{} ops and reshapes of one tensor, all returned"),
     "loops-scf": (products, 10_000, ["--convert-linalg-to-loops"], "{} matrix products, as nests of `scf.for`"),
     "loops-parallel": (products, 10_000, _PARALLEL, "{} matrix products, as parallel loops"),
+    "tm-tensor": (sorts, 1_000, ["--tm-tensor-to-linalg"], "A chain of {} `tm_tensor.sort`, made loops"),
     "softmax": (softmaxes, 5_000, ["--linalg-decompose-aggregate-ops"], "A chain of {} `linalg.softmax`, decomposed"),
     "loops-affine": (products, 5_000, _AFFINE, "{} matrix products, generalized and lowered through `affine`"),
     "strides": (subviews, 30_000, ["--expand-strided-metadata"], "A chain of {} subviews to expand"),

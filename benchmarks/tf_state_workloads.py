@@ -44,6 +44,18 @@ def composed(count):
     return definition + chain(count, _T, f'%v$m = "tf.Flip"(%v$n) : ({_T}) -> {_T}')
 
 
+def switches(count):
+    """A chain of branches on one predicate, as TensorFlow 1 has them."""
+    nodes = lines(
+        count // 3,
+        f"%s$n:3 = tf_executor.Switch %v$n#0, %p : {_T}",
+        f'%n$n:2 = tf_executor.island wraps "tf.Neg"(%s$n#1) : ({_T}) -> {_T}',
+        f"%v$m:3 = tf_executor.Merge %s$n#0, %n$n#0 : {_T}",
+    )
+    graph = f"%g = tf_executor.graph {{\n{nodes}tf_executor.fetch %v{count // 3}#0 : {_T}\n}}\n"
+    return function(f"%v0: {_T}, %p: tensor<i1>", graph, "%g", _T)
+
+
 def _scalar_arguments(count):
     return [f"--tf-refine-arguments=types={','.join([_T] * count)}"]
 
@@ -51,6 +63,7 @@ def _scalar_arguments(count):
 _DECOMPOSE = "--tf-device-decompose-resource-ops"
 _PROMOTE = ["--tf-strip-device-attributes", _DECOMPOSE, "--tf-promote-resources-to-args"]
 _FREEZE = ["--tf-saved-model-optimize-global-tensors", "--tf-saved-model-freeze-global-tensors"]
+_GLOBALS = ["--tf-saved-model-lower-globals-to-mlprogram", "--convert-mlprogram-to-memref"]
 _LISTS = ["--tf-shape-inference", "--tf-tensor-list-ops-decomposition"]
 _STANDARD = ["--tf-strip-noinline-attribute", "--tf-standard-pipeline"]
 ROWS = {
@@ -59,6 +72,9 @@ ROWS = {
     "tf-lifting": (loops, 30_000, [_DECOMPOSE, "--tf-resource-op-lifting"], "{} ops in loops, their variable lifted"),
     "tf-lists": (loops, 30_000, _LISTS, "{} ops in loops, their lists made tensors"),
     "tf-freeze": (saved_model, 10_000, _FREEZE, "{} global tensors of a SavedModel, frozen"),
+    "tf-globals": (saved_model, 10_000, _GLOBALS, "{} global tensors of a SavedModel, kept in buffers"),
+    "tf-switches": (switches, 30_000, ["--tf-functionalize-control-flow"], "{} nodes in branches, made regions"),
+    "tf-static": (handles, 30_000, ["--tf-require-static-arguments"], "{} ops, whose arguments must be static"),
     "tf-arguments": (unranked, 8_000, _scalar_arguments, "{} arguments and results of `tf` ops, made static"),
     "tf-standard": (nested_calls, 20_000, _STANDARD, "{} ops in nested calls, `--tf-standard-pipeline`"),
     "tfr-decompose": (composed, 10_000, ["--tfr-decompose"], "{} ops that a `tfr.func` defines, decomposed"),

@@ -10,8 +10,10 @@ from pyopt.conversions.elementwise_to_linalg import ConvertElementwiseToLinalg
 from pyopt.conversions.levels import LOOP_LEVEL
 from pyopt.conversions.linalg_aggregates import DecomposeAggregateOps
 from pyopt.conversions.linalg_to_loops import ConvertLinalgToLoops
+from pyopt.conversions.ml_program_to_memref import ConvertMLProgramToMemRef
 from pyopt.conversions.stablehlo_to_linalg.legalize import StablehloLegalizeToLinalg
 from pyopt.conversions.tf_to_stablehlo.pipeline import TFToStableHLO
+from pyopt.conversions.tm_tensor_to_linalg import TMTensorToLinalg
 from pyopt.passes.buffers.deallocation import BufferDeallocationPipeline
 from pyopt.passes.buffers.empty_tensors import EliminateEmptyTensors
 from pyopt.passes.buffers.one_shot import OneShotBufferize
@@ -50,7 +52,9 @@ class LowerToLoops(NamedPipeline):
             Pipeline(TFToStableHLO(), anchor="if-tf"),
             Pipeline(Inline(), anchor="if-stablehlo"),
             StablehloLegalizeToLinalg(),
-            RequireDialects(none_of=("stablehlo", "chlo", "tosa", "tm_tensor")),
+            Pipeline(TMTensorToLinalg(), anchor="if-tm_tensor"),
+            Pipeline(ConvertMLProgramToMemRef(), anchor="if-ml_program"),
+            RequireDialects(none_of=("stablehlo", "chlo", "mhlo", "torch", "tosa", "tm_tensor", "ml_program")),
             ConvertElementwiseToLinalg(),
             DecomposeAggregateOps(),
             Pipeline(FuseElementwiseOps(), Canonicalize(), CSE(), EliminateEmptyTensors(), anchor="if-linalg"),

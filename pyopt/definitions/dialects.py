@@ -14,7 +14,17 @@ from pyopt.ir.services import service
 from pyopt.ir.traits import Trait
 
 _INHERENT = ANY_ATTRIBUTE.or_none()
-_HOOKS = ("find_op", "find_record", "inlining", "materialize", "retype_constant", "mend", "shapes", "read_type")
+_HOOKS = (
+    "find_op",
+    "find_record",
+    "inlining",
+    "materialize",
+    "retype_constant",
+    "mend",
+    "shapes",
+    "read_type",
+    "advise",
+)
 
 
 class Dialect(Namespace):

@@ -91,6 +91,8 @@ class Namespace:
         """If a constant op's attribute may have another type than its result: the constant that it stands for."""
         self.mend: Callable[[Operation], None] | None = None
         """Is given what a pass has changed, if the dialect's ops can become invalid through a change to others."""
+        self.advise: Callable[[Operation], str | None] | None = None
+        """What a user can do about an op of the dialect that a lowering has left."""
         self.shapes: Shapes | None = None
         self.read_type: Callable[[OpaqueType], Type] | None = None
         """Checks or normalizes a type that has no record, as it is read. It may raise `Malformed`."""

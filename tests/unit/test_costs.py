@@ -192,7 +192,7 @@ IF = '"tf.If"(%c) {then_branch = @g, else_branch = @h} : (i1) -> ()'
         ("arith.select %c, %odd, %odd : !acme.odd", "? 0 ? 0"),
         ('"acme.named"() {sym_name = "n"} : () -> ()', "? ? ? 0"),
         ('"tf.Custom"(%x) : (tensor<8xf32>) -> tensor<8xf32>', "? ? ? 0"),
-        ('"tf.Cholesky"(%x) : (tensor<8xf32>) -> tensor<8xf32>', "? ? 64 0"),
+        ('"tf.MatrixLogarithm"(%x) : (tensor<8xf32>) -> tensor<8xf32>', "? ? 64 0"),
         ('"tf.PyFunc"(%x) : (tensor<8xf32>) -> tensor<8xf32>', "? ? 64+? 0"),
         ("call @g() {fallback = @f} : () -> ()", "1 0 0 0"),
         (IF, "1+? ? ? 0"),

@@ -10,7 +10,7 @@ from pyopt.conversions.chlo_to_stablehlo.elementwise import FORMULAS, TO_STABLEH
 from pyopt.conversions.chlo_to_stablehlo.structured import extremes, sorted_prefix
 from pyopt.conversions.chlo_to_stablehlo.tensors import Frame, Size, Tensor, ranked
 from pyopt.definitions.binding import BrokenRule, require
-from pyopt.dialects import chlo, func, stablehlo as hlo
+from pyopt.dialects import chlo, func, mhlo, stablehlo as hlo
 from pyopt.dialects.stablehlo.bodies import check_comparator
 from pyopt.dialects.stablehlo.call_settings import setting
 from pyopt.dialects.stablehlo.shapes import all_agree, common_dims, types_agree
@@ -139,6 +139,9 @@ def composite(b: Converter, inputs: Sequence[Value], op: Operation, settings: Sy
     if function is None or function.definition is not func.FUNC:
         return None
     return b.create(func.CALL, inputs, callee=op["decomposition"], result_types=op.result_types).results
+
+
+_OWN.on(mhlo.COPY)(lambda b, operand: operand)
 
 
 @_OWN.on(hlo.GET_TUPLE_ELEMENT)

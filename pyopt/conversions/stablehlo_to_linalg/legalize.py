@@ -58,7 +58,7 @@ class StablehloLegalizeToLinalg(Pass):
 
 def _is_stablehlo(op: Operation) -> bool:
     """Without any, the unsigned integers and the tuples of a module are another dialect's."""
-    if op.name.startswith(("stablehlo.", "chlo.", "sdy.")):
+    if op.name.startswith(("stablehlo.", "chlo.", "mhlo.", "sdy.")):
         return True
     types = [type_ for region in op.regions for block in region.blocks for type_ in block.argument_types]
     return any(map(_is_own_type, types))

@@ -37,8 +37,12 @@ def _count_passes(length: Size) -> Size:
 
 @lowers(hlo.SORT)
 def sort(b: Converter, inputs: Sequence[Tensor], dimension: int, comparator: Region) -> list[Tensor]:
+    return merge_sort(b, inputs, dimension % inputs[0].rank, _strict_order(b, comparator))
+
+
+def merge_sort(b: Converter, inputs: Sequence[Tensor], axis: int, precedes: Precedes) -> list[Tensor]:
     """Each input has a tensor of two halves. The passes go from one to the other in turn, and end in the first."""
-    precedes, shape, axis = _strict_order(b, comparator), inputs[0].shape, dimension % inputs[0].rank
+    shape = inputs[0].shape
     length, passes = shape[axis], _count_passes(shape[axis])
 
     def merge_runs(turn: Size, *halves: Tensor) -> list[Tensor]:

@@ -15,8 +15,11 @@ from pyopt.passes.tf.control_flow_to_regions import FunctionalControlFlowToRegio
 from pyopt.passes.tf.decompose_lists import TensorListOpsDecomposition
 from pyopt.passes.tf.decompose_resource_ops import DecomposeResourceOps
 from pyopt.passes.tf.executor_to_functional import ExecutorToFunctional
+from pyopt.passes.tf.functionalize import FunctionalizeControlFlow
 from pyopt.passes.tf.global_tensors import FreezeGlobalTensors, OptimizeGlobalTensors
+from pyopt.passes.tf.globals_to_ml_program import LowerGlobalsToMLProgram
 from pyopt.passes.tf.graph_pruning import GraphPruning
+from pyopt.passes.tf.refine_arguments import RequireStaticArguments
 from pyopt.passes.tf.resource_lifting import PromoteResourcesToArgs, PromoteVarHandlesToArgs, ResourceOpLifting
 from pyopt.passes.tf.shape_inference import ShapeInference
 from pyopt.passes.tf.strip_attributes import StripDeviceAttributes, StripNoinlineAttribute
@@ -35,6 +38,7 @@ class TFToStableHLO(NamedPipeline):
         infer = ShapeInference(make_constants=True), Canonicalize()
         return [
             GraphPruning(),
+            FunctionalizeControlFlow(),
             ExecutorToFunctional(),
             OptimizeGlobalTensors(),
             FreezeGlobalTensors(allow_mutable_tensors=True),
@@ -49,8 +53,10 @@ class TFToStableHLO(NamedPipeline):
             ResourceOpLifting(),
             PromoteResourcesToArgs(),
             *infer,
+            RequireStaticArguments(),
             TensorListOpsDecomposition(),
             *infer,
+            LowerGlobalsToMLProgram(),
             CSE(),
             LegalizeTF(),
             Canonicalize(),

@@ -1,8 +1,9 @@
-"""Products of matrices, inverses and Fourier transforms."""
+"""Products of matrices, linear systems and Fourier transforms."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from pyopt.conversions.tf_to_stablehlo.lowering import Given, lower_each, lowers
 from pyopt.conversions.tf_to_stablehlo.reductions import first_extreme
@@ -74,8 +75,8 @@ def _einsum(*inputs: Tensor, equation: str, sizes: Ints) -> Tensor:
     )
 
 
-def _eliminated(column: Tensor, rows: Tensor) -> Sequence[Tensor]:
-    """One step of Gauss and Jordan's method, with the largest pivot that is left."""
+def _eliminated(column: Tensor, rows: Tensor, *determinants: Tensor) -> Sequence[Tensor]:
+    """One step of Gauss and Jordan's method, with the largest pivot that is left. A determinant takes that in."""
     batch, size = rows.shape[:-2], rows.shape[-2]
     place = rows.iota([*batch, size], -1)
 
@@ -86,20 +87,54 @@ def _eliminated(column: Tensor, rows: Tensor) -> Sequence[Tensor]:
     best = first_extreme(candidates, hlo.MAXIMUM, -1).reshape([*batch, 1])
     order = where(place.equals(column), best, where(place.equals(best), column, place))
     swapped, pivot = (take(rows, each, len(batch), len(batch)) for each in (order, best))
-    pivot /= entries(pivot)
+    factor = entries(pivot)
+    pivot /= factor
     is_pivot = place.equals(column).reshape([*batch, size, 1])
-    return column + 1, where(is_pivot, pivot, swapped - entries(swapped) * pivot)
+    found = [column + 1, where(is_pivot, pivot, swapped - entries(swapped) * pivot)]
+    for product in determinants:
+        signed = where(best.equals(column).reshape(batch), product, -product)
+        found.append(where(product.equals(0), product, signed * factor.reshape(batch)))
+    return found
+
+
+def _reduced(rows: Tensor, *determinants: Tensor) -> Tensor:
+    """The rows once their first columns are the identity, or else the determinant."""
+    b, size = rows.b, rows.shape[-2]
+    start = [each.value for each in (rows.full(0, (), I32), rows, *determinants)]
+    types = [value.type for value in start]
+    regions = region(b, types, lambda column, *_: [column < size]), region(b, types, _eliminated)
+    return Tensor(b, b.create(hlo.WHILE, *start, regions=regions).results[-1])
+
+
+@lowers("MatrixSolve", widens=True)
+def _solve(matrix: Tensor, rhs: Tensor, *, adjoint: bool) -> Tensor:
+    matrix = matrix.conjugate().transpose([*range(matrix.rank - 2), -1, -2]) if adjoint else matrix
+    return _reduced(concatenate([matrix, rhs], -1)).part(-1, matrix.shape[-1], matrix.shape[-1] + rhs.shape[-1])
 
 
 @lowers("MatrixInverse", widens=True)
 def _inverse(input: Tensor, *, adjoint: bool) -> Tensor:
-    b, size = input.b, input.shape[-1]
-    matrix = input.conjugate().transpose([*range(input.rank - 2), -1, -2]) if adjoint else input
     identity = where(input.iota(input.shape, -1).equals(input.iota(input.shape, -2)), input.full(1), 0)
-    start = input.full(0, (), I32).value, concatenate([matrix, identity], -1).value
-    types = [value.type for value in start]
-    regions = region(b, types, lambda column, _: [column < size]), region(b, types, _eliminated)
-    return Tensor(b, b.create(hlo.WHILE, *start, regions=regions).results[1]).part(-1, size, 2 * size)
+    return _solve(input, identity, adjoint=adjoint)
+
+
+@lowers("MatrixDeterminant", widens=True)
+def _determinant(input: Tensor, *, sizes: Ints) -> Tensor:
+    return _reduced(input, input.full(1, sizes)) if input.size else input.full(1, sizes)
+
+
+@lowers("MatrixTriangularSolve", widens=True)
+def _triangular_solve(matrix: Tensor, rhs: Tensor, *, adjoint: bool, lower: bool, sizes: Ints) -> Tensor:
+    matrix, rhs = (each.broadcast([*sizes[:-2], *each.shape[-2:]]) for each in (matrix, rhs))
+    parts: dict[str, Any] = {"lower": lower, "transpose_a": "ADJOINT" if adjoint else "NO_TRANSPOSE"}
+    return rhs.make(hlo.TRIANGULAR_SOLVE, matrix, rhs, left_side=True, unit_diagonal=False, **parts)
+
+
+@lowers("Cholesky", widens=True)
+def _cholesky(input: Tensor) -> Tensor:
+    """StableHLO leaves the other triangle open."""
+    is_lower = input.iota(input.shape, -1) <= input.iota(input.shape, -2)
+    return where(is_lower, input.make(hlo.CHOLESKY, input, lower=True), 0)
 
 
 def _fourier(x: Tensor, kind: str, length: int, taken: int) -> Tensor:

@@ -137,3 +137,11 @@ def _full_integers(shape: Tensor, *given: Given, sizes: Ints, op: Operation) -> 
 def _integers(shape: Tensor, *given: Given, sizes: Ints, op: Operation) -> Tensor:
     bits, (low, high) = _bits(given, sizes, op), given[3:]
     return _with_sign(bits % _with_sign(high - low, bits.element), low.element) + low
+
+
+@lowers("RandomUniform RandomUniformInt RandomStandardNormal")
+def _drawn(shape: Tensor, *limits: Tensor, sizes: Ints, op: Operation) -> Tensor:
+    """As in XLA, the seeds are not used."""
+    low, high = limits or [shape.full(number, (), drawn_element(op, FloatType)) for number in (0, 1)]
+    kind = "NORMAL" if op.name == "tf.RandomStandardNormal" else "UNIFORM"
+    return low.make(hlo.RNG, low, high, shape.full(sizes, [len(sizes)], I64), shape=sizes, rng_distribution=kind)

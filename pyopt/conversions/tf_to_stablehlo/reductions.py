@@ -108,3 +108,12 @@ def _in_top_k(predictions: Tensor, targets: Tensor, k: Tensor) -> Tensor:
     is_target = targets.reshape([targets.size, 1]).equals(targets.iota(predictions.shape, 1, targets.element))
     larger = (predictions > where(is_target, predictions, 0).sum([1], keep=True)).convert(k.element).sum([1])
     return is_target.reduce(hlo.OR, [1]) & predictions.apply(hlo.IS_FINITE).reduce(hlo.AND, [1]) & (larger < k)
+
+
+@lowers("LowerBound UpperBound")
+def _places(sorted_inputs: Tensor, values: Tensor, *, op: Operation) -> Tensor:
+    shape = [*values.shape, sorted_inputs.shape[1]]
+    direction = "LT" if op.name == "tf.LowerBound" else "LE"
+    return (
+        sorted_inputs.broadcast(shape, [0, 2]).compare(direction, values.broadcast(shape, [0, 1])).convert(I32).sum([2])
+    )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pyopt.definitions.binding import require
 from pyopt.definitions.integers import Integers
 from pyopt.dialects.shared.sizes import Size
+from pyopt.dialects.tf.intervals import window_length
 from pyopt.dialects.tf.sizes import same_size
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import Shape
@@ -57,10 +58,18 @@ def cuts_of(op: Operation, rank: int, begin: Integers, end: Integers, strides: I
     return [*cuts[:gap], *[Cut()] * left, *cuts[gap:]]
 
 
-def sliced_shape(shape: Shape, cuts: list[Cut | None]) -> Shape:
+def sliced_shape(op: Operation, shape: Shape, begin: Integers, end: Integers, strides: Integers) -> Shape:
     sizes, found = iter(shape), list[Size]()
-    for cut in cuts:
-        taken = range(1) if cut is None else cut.taken(next(sizes))
-        if cut is None or not cut.is_single:
+    for cut in cuts_of(op, len(shape), begin, end, strides):
+        if cut is None:
+            found.append(1)
+            continue
+        taken = cut.taken(size := next(sizes))
+        if cut.is_single:
+            continue
+        if taken is not None or size is None:
             found.append(None if taken is None else len(taken))
+        else:
+            is_plain = strides[cut.entry] == 1 and not (op["begin_mask"] | op["end_mask"]) >> cut.entry & 1
+            found.append(window_length(op, cut.entry, size) if is_plain else None)
     return tuple(found)

@@ -1,4 +1,4 @@
-"""The signatures of the ops on variables, lists and optionals, and of those that serve control flow."""
+"""The signatures of the ops on variables, lists and optionals, of those that serve control flow, and of random ones."""
 
 from __future__ import annotations
 
@@ -127,11 +127,14 @@ OPTIONALS: Table = {
     "OptionalGetValue": _Op("optional -> components*", "The tensors of an optional."),
 }
 
+_SEEDS = dict.fromkeys(("seed", "seed2"), INT.implying(0))
 OTHERS: Table = {
     "NoOp": _Op("->", "Does nothing, and so only joins control edges."),
     "Assert": _Op("condition data* ->", "Fails unless a condition holds.", summarize=INT.implying(3)),
     "ToBool": _Op("input -> output", "Whether a scalar is not zero, or any other tensor is not empty."),
     "FakeParam": _Op("-> output", "Stands for a result of the other branch, and is never read.", shape=UNCHECKED),
+    "RandomUniform RandomStandardNormal": _Op("shape -> output", "Random numbers, which differ each time.", **_SEEDS),
+    "RandomUniformInt": _Op("shape minval maxval -> output", "Random integers, which differ each time.", **_SEEDS),
     "XlaDynamicSlice": _Op("input start_indices size_indices -> output", "A box, moved inside the tensor."),
     "XlaDynamicUpdateSlice": _Op("input update indices -> output", "Replaces a box, moved inside the tensor."),
 }

@@ -138,6 +138,7 @@ REDUCTIONS: Table = {
     "DenseBincount": Signature("input size weights -> output", "Counts each number, in each row.", binary_output=OFF),
     "TopKV2": Signature("input k -> values indices", "The largest elements of each row.", sorted=ON),
     "InTopKV2": Signature("predictions targets k -> precision", "Whether each target is among its row's largest."),
+    "LowerBound UpperBound": Signature("sorted_inputs values -> output", "Where each value belongs in its sorted row."),
     "L2Loss": Signature("t -> output", "Half the sum of the squares."),
 }
 
@@ -146,6 +147,10 @@ LINEAR_ALGEBRA: Table = {
     "BatchMatMul BatchMatMulV2 BatchMatMulV3": Signature("x y -> output", "Matrix products.", adj_x=OFF, adj_y=OFF),
     "Einsum": Signature("inputs* -> output", "A sum of products, in Einstein's notation.", equation=STRING),
     "MatrixInverse": Signature("input -> output", "The inverse of each matrix.", adjoint=OFF),
+    "MatrixDeterminant": Signature("input -> output", "The determinant of each matrix."),
+    "MatrixSolve": Signature("matrix rhs -> output", "Solves each linear system.", adjoint=OFF),
+    "MatrixTriangularSolve": Signature("matrix rhs -> output", "Solves by one triangle.", adjoint=OFF, lower=ON),
+    "Cholesky": Signature("input -> output", "The lower Cholesky factor of each matrix."),
     "FFT IFFT": Signature("input -> output", "The Fourier transform of each row, or its inverse."),
     "IRFFT RFFT": Signature("input fft_length -> output", "The Fourier transform of real rows, or its inverse."),
 }

@@ -28,7 +28,7 @@ from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.limits import MAX_RESULTS
 from pyopt.ir.operations import Operation
 from pyopt.ir.strings import unquote
-from pyopt.ir.types import I1, I32, FunctionType, TensorType, Type
+from pyopt.ir.types import I1, I32, UNKNOWN_TYPE, FunctionType, TensorType, Type
 from pyopt.syntax.op_templates import OpTemplate, Slot
 
 if TYPE_CHECKING:
@@ -135,10 +135,11 @@ SWITCH_N.fits_syntax = lambda op: _is_short(op, _one_to_many(op["num_outs"]))  #
 
 @SWITCH_N.parser("switch_n")
 def parse_switch_n(data: Slot, index: Slot, count: int, controls: list[Slot] | None, *rest: Any) -> OpTemplate:
+    """TensorFlow writes the type of the outputs alone, whatever those of the data and the index are."""
     if not 0 < count <= MAX_RESULTS:
         raise Malformed("expects a positive number of outputs")
     operands, properties = [data, index, *(controls or ())], {"num_outs": IntegerAttr(count)}
-    return _read(SWITCH_N, _one_to_many(count), operands, *rest, properties=properties)
+    return _read(SWITCH_N, lambda type_: ([UNKNOWN_TYPE] * 2, [type_] * count), operands, *rest, properties=properties)
 
 
 @SWITCH_N.printer

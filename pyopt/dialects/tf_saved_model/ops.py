@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.definitions.properties import ANY_ATTRIBUTE, FLAG, STRING, TYPE_ATTR
+from pyopt.definitions.properties import ANY_ATTRIBUTE, FLAG, STRING, SYMBOL_REF, TYPE_ATTR, array_of
 from pyopt.dialects.shared.functions import parameter_attributes
 from pyopt.dialects.tf_saved_model.dialect import tf_saved_model
 from pyopt.ir.attributes import SymbolRefAttr
@@ -24,6 +24,11 @@ GLOBAL_TENSOR = tf_saved_model.define(
         "is_mutable": FLAG,
     },
     traits=Trait.SYMBOL,
+)
+SESSION_INITIALIZER = tf_saved_model.define(
+    "session_initializer",
+    "Names the functions that run as the model is loaded.",
+    properties={"initializers": array_of(SYMBOL_REF, "array of symbol references")},
 )
 
 

@@ -5,3 +5,4 @@ from pyopt.definitions.inlining import Inlining
 
 tosa = Dialect("tosa", package=__package__)
 tosa.inlining = Inlining()
+tosa.advise = lambda op: "pyopt does not lower `tosa`; export to `linalg` or StableHLO, or lower it with `mlir-opt`"

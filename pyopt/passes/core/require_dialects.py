@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from pyopt.definitions.registry import find_dialect
 from pyopt.dialects.builtin import CAST
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
@@ -26,5 +27,7 @@ class RequireDialects(Pass):
         for op in sorted(firsts.values(), key=lambda op: op.definition is CAST):
             names = {op.name, op.name.partition(".")[0]}
             if op is not root and (not names.isdisjoint(self.none_of) or (self.only and names.isdisjoint(self.only))):
-                raise PassError(f"'{op.name}' op could not be lowered, and the pipeline cannot go on with it", op)
+                error = PassError(f"'{op.name}' op could not be lowered, and the pipeline cannot go on with it", op)
+                dialect = find_dialect(op.name.partition(".")[0])
+                raise error.advising(dialect.advise(op) if dialect and dialect.advise else None)
         return False

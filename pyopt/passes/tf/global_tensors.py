@@ -28,7 +28,7 @@ from pyopt.rewriting.flow_graph import FlowGraph
 from pyopt.rewriting.rewriter import Rewriter
 
 
-class _Bindings:
+class Bindings:
     """Where the handles of a module's global tensors go."""
 
     def __init__(self, module: Operation) -> None:
@@ -83,7 +83,7 @@ class OptimizeGlobalTensors(Pass):
     def run(self, module: Operation) -> bool:
         tensors = [op for op in module.body if op.definition is GLOBAL_TENSOR and op["is_mutable"] and op["value"]]
         hidden = [op for op in tensors if op.attr(EXPORTED_NAMES) in (None, ArrayAttr(()))]
-        bindings = _Bindings(module) if hidden else None
+        bindings = Bindings(module) if hidden else None
         unwritten = [
             op
             for op in hidden
@@ -108,7 +108,7 @@ class FreezeGlobalTensors(Pass):
             raise _refusal(mutable[0], "is not immutable; --tf-saved-model-optimize-global-tensors may make it so")
         if not (frozen := [op for op in tensors if not op["is_mutable"]]):
             return False
-        bindings = _Bindings(module)
+        bindings = Bindings(module)
         _become_values(_types_of_handles(frozen, bindings), bindings.graph)
         _bind_constants({argument: op for op in frozen for argument in bindings.arguments[op]})
         for op in frozen:
@@ -125,7 +125,7 @@ def _refusal(tensor: Operation, problem: str, place: Operation | None = None) ->
     return error
 
 
-def _types_of_handles(frozen: Sequence[Operation], bindings: _Bindings) -> dict[Value, TensorType]:
+def _types_of_handles(frozen: Sequence[Operation], bindings: Bindings) -> dict[Value, TensorType]:
     """The type of the tensor that each will be. Raises unless all that may come to one is frozen, and is only read."""
     handles, types = bindings.handles(frozen), dict[Value, TensorType]()
     bound = {argument for op in frozen for argument in bindings.arguments[op]}

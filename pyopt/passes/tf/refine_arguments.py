@@ -1,10 +1,12 @@
-"""`--tf-refine-arguments`."""
+"""`--tf-refine-arguments`, and `--tf-require-static-arguments`, which asks for it."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pyopt.dialects import tf
+from pyopt.dialects.shared.functions import parameter_attributes
 from pyopt.dialects.tf.casts import as_type
 from pyopt.dialects.tf.variables import handle_to
 from pyopt.dialects.tf_executor.graphs import GRAPH
@@ -14,9 +16,10 @@ from pyopt.dialects.tf_type import is_resource
 from pyopt.dialects.tf_type.shapes import SHAPES, are_alike, subtypes_of
 from pyopt.ir.blocks import Block
 from pyopt.ir.diagnostics import PassError
+from pyopt.ir.elements import is_numeric
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTables, symbol_name, visibility
-from pyopt.ir.types import FunctionType, Type
+from pyopt.ir.types import FunctionType, TensorType, Type
 from pyopt.ir.values import Value
 from pyopt.passes.core.type_lists import read_types
 from pyopt.passes.tf.functions import functions_with_bodies
@@ -44,11 +47,46 @@ class TFRefineArguments(Pass):
         return refine_arguments(entry, types)
 
 
+class RequireStaticArguments(Pass):
+    """Fail at a public function that computes with an argument whose shape is open."""
+
+    name = "tf-require-static-arguments"
+    anchor = "builtin.module"
+
+    def run(self, module: Operation) -> bool:
+        for function in [op for op in functions_with_bodies(module) if visibility(op) == "public"]:
+            if found := [argument for argument in function.body.arguments if _needs_shape(argument)]:
+                which = f"argument {found[0].index} of @{symbol_name(function)}"
+                error = PassError(f"{which} is '{found[0].type}', and StableHLO needs its shape", function)
+                raise error.advising(_how_to_refine(function))
+        return False
+
+
+def _needs_shape(argument: Value) -> bool:
+    """A branch, a loop or a call only passes it on."""
+    type_ = argument.type
+    is_open = isinstance(type_, TensorType) and is_numeric(type_.element) and type_.element_count is None
+    kinds = [user.definition for user in argument.users if not user.regions] if is_open else []
+    return any(kind.dialect is tf.tf and not kind.is_terminator and kind not in tf.CALLS for kind in kinds)
+
+
+def _how_to_refine(function: Operation) -> str:
+    arguments, symbols = function.body.arguments, SymbolTables()
+    stated = parameter_attributes(function, "arg_attrs", len(arguments))
+    own = [each for each in arguments if not bound_global(function, each.index, symbols)]
+    types = ",".join([str(each.type) for each in own if "tf.resource_name" not in stated[each.index]])
+    advice = f"put the sizes into --tf-refine-arguments='types={types}', and give that first"
+    if any("tf.aliasing_output" in each for each in stated):
+        advice += "; a SavedModel, or a function whose variables were made constants, has the shapes of its weights"
+    return advice
+
+
 def entry_function(module: Operation) -> Operation:
-    """`main`, or else the only public function."""
+    """`main`, or else the only public function, of those that take arguments if any do."""
     functions = functions_with_bodies(module)
     found = [op for op in functions if symbol_name(op) == "main"]
     found = found or [op for op in functions if visibility(op) == "public"] or functions
+    found = [op for op in found if op.body.arguments] or found
     if len(found) != 1:
         raise PassError(f"there is no @main, and {len(found)} functions could be the entry", module)
     return found[0]

@@ -25,7 +25,7 @@ from pyopt.dialects.tf.sizes import (
     sizes_in,
     unknown,
 )
-from pyopt.dialects.tf.slicing import cuts_of, sliced_shape
+from pyopt.dialects.tf.slicing import sliced_shape
 from pyopt.ir.operations import Operation
 
 shape_rule("Where")(lambda input: (None, rank_of(input)))
@@ -51,7 +51,7 @@ def _strided_slice(
     if input is None or (blank := unknown(of_rank(same_shape(*bounds), 1)[0])) is None:
         return None
     begin, end, strides = (known or blank for known in (begin_value, end_value, strides_value))
-    return sliced_shape(input, cuts_of(op, len(input), begin, end, strides))
+    return sliced_shape(op, input, begin, end, strides)
 
 
 @shape_rule("StridedSliceGrad")

@@ -190,3 +190,8 @@ def _random(shape: Dims, key: Dims, counter: Dims, *scalars: Dims, shape_value: 
     of_rank(counter, 1)
     same_shape((), *scalars)
     return sizes_in(shape, shape_value)
+
+
+shape_rule("RandomUniform RandomUniformInt RandomStandardNormal")(
+    lambda shape, *limits, shape_value: sizes_in(shape, shape_value)
+)

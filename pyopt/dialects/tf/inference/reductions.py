@@ -124,9 +124,27 @@ def _einsum(*inputs: Dims, equation: str) -> Dims:
     return tuple([sizes[label] for label in found[1]])
 
 
-@shape_rule("MatrixInverse")
+@shape_rule("MatrixInverse Cholesky")
 def _inverse(input: Dims) -> Dims:
     return None if input is None else input[:-2] + (same_size(*of_rank(input[-2:], 2)),) * 2
+
+
+shape_rule("MatrixDeterminant")(lambda input: (square := _inverse(input)) and square[:-2])
+
+
+@shape_rule("MatrixSolve MatrixTriangularSolve")
+def _solve(matrix: Dims, rhs: Dims, *, op: Operation) -> Dims:
+    if (square := _inverse(matrix)) is None or rhs is None:
+        return None
+    rows, columns = of_rank(rhs[-2:], 2)
+    batch = (same_shape if op.name == "tf.MatrixSolve" else broadcast)(square[:-2], rhs[:-2])
+    return (*(batch or ()), same_size(square[-1], rows), columns)
+
+
+@shape_rule("LowerBound UpperBound")
+def _places(sorted_inputs: Dims, values: Dims) -> Dims:
+    rows, columns = of_rank(values, 2)
+    return same_size(of_rank(sorted_inputs, 2)[0], rows), columns
 
 
 @shape_rule("FFT IFFT")

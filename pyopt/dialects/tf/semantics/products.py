@@ -1,9 +1,9 @@
-"""Products of matrices, convolutions and their gradients, inverses and Fourier transforms."""
+"""Products of matrices, convolutions and their gradients, linear systems and Fourier transforms."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -68,13 +68,23 @@ def _einsum(*inputs: Array, equation: str, op: Operation) -> Array:
     return found
 
 
-@computes("MatrixInverse")
-def _inverse(input: Array, *, adjoint: bool) -> Any:
-    spend(input.size * input.shape[-1] // PRODUCTS_PER_STEP)
+def _factored(function: Callable[..., Any], matrix: Array, *others: Array, fault: str = "has no inverse") -> Any:
+    spend(matrix.size * matrix.shape[-1] // PRODUCTS_PER_STEP)
     try:
-        return np.linalg.inv(_adjoint(input, adjoint).astype(np.result_type(input, np.float64)))
+        return function(matrix.astype(np.result_type(matrix, np.float64)), *others)
     except np.linalg.LinAlgError:
-        raise Undefined("a matrix has no inverse") from None
+        raise Undefined(f"a matrix {fault}") from None
+
+
+computes("MatrixInverse")(lambda input, *, adjoint: _factored(np.linalg.inv, _adjoint(input, adjoint)))
+computes("MatrixDeterminant")(lambda input: _factored(np.linalg.det, input))
+computes("MatrixSolve")(lambda matrix, rhs, *, adjoint: _factored(np.linalg.solve, _adjoint(matrix, adjoint), rhs))
+computes("Cholesky")(lambda input: _factored(np.linalg.cholesky, input, fault="is not positive definite"))
+
+
+@computes("MatrixTriangularSolve")
+def _triangular_solve(matrix: Array, rhs: Array, *, adjoint: bool, lower: bool) -> Any:
+    return _factored(np.linalg.solve, _adjoint(np.tril(matrix) if lower else np.triu(matrix), adjoint), rhs)
 
 
 computes("FFT")(lambda input: np.fft.fft(input) if input.size else input)

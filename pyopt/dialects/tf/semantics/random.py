@@ -1,4 +1,4 @@
-"""Stateless random numbers, from the bits that TensorFlow draws on a CPU: those of Philox-4x32."""
+"""Random numbers, from the bits that TensorFlow draws on a CPU: those of Philox-4x32."""
 
 from __future__ import annotations
 
@@ -11,9 +11,10 @@ from pyopt.dialects.tf import philox
 from pyopt.dialects.tf.philox import drawn_element, group_of
 from pyopt.dialects.tf.semantics.common import computes, ints, result_element
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import F32, F64, FloatType, IntegerType, Type
+from pyopt.ir.types import F32, F64, I64, FloatType, IntegerType, Type
 from pyopt.running.arrays import Array, convert, from_bits
 from pyopt.running.errors import Unsupported, undefined_if
+from pyopt.running.state import current, global_value
 
 _WORD = 0xFFFFFFFF
 
@@ -120,4 +121,24 @@ computes("StatelessRandomUniformFullIntV2")(
 def _integers(shape: Array, key: Array, counter: Array, alg: Array, low: Array, high: Array, *, op: Operation) -> Any:
     undefined_if(low >= high, "its range is empty")
     offsets = _bits(shape, _state(key, counter, alg), op) % np.uint64(high.item() - low.item())
+    return offsets.astype(low.dtype) + low
+
+
+def _fresh_words(shape: Array, element: Type, op: Operation) -> Array:
+    """The same in every run, and not TensorFlow's."""
+    current().doubt("it draws random numbers")
+    random = global_value([op, *op.ancestors()][-1], lambda: np.random.default_rng(0))
+    return _words(_state(random.integers(2**63, size=2)), math.prod(ints(shape)), element)
+
+
+@computes("RandomUniform RandomStandardNormal")
+def _drawn(shape: Array, *, op: Operation) -> Array:
+    element, numbers = drawn_element(op, FloatType), _fractions if op.name == "tf.RandomUniform" else _normals
+    return _shaped(numbers(_fresh_words(shape, element, op), element), shape)
+
+
+@computes("RandomUniformInt")
+def _drawn_integers(shape: Array, low: Array, high: Array, *, op: Operation) -> Any:
+    undefined_if(low >= high, "its range is empty")
+    offsets = _shaped(_paired(_fresh_words(shape, I64, op)), shape) % np.uint64(high.item() - low.item())
     return offsets.astype(low.dtype) + low

@@ -134,3 +134,10 @@ def _in_top_k(predictions: Array, targets: Array, k: Array) -> Any:
     is_target = targets[:, None] == np.arange(predictions.shape[1])
     larger = (predictions > np.where(is_target, predictions, 0).sum(1, keepdims=True)).sum(1)
     return is_target.any(1) & np.isfinite(predictions).all(1) & (larger < k)
+
+
+@computes("LowerBound UpperBound", Portable.ALWAYS)
+def _places(sorted_inputs: Array, values: Array, *, op: Operation) -> Array:
+    rows = zip(sorted_inputs, values, strict=True)
+    found = [np.searchsorted(row, own, "left" if op.name == "tf.LowerBound" else "right") for row, own in rows]
+    return np.array(found, np.int64).reshape(values.shape)
