@@ -85,3 +85,20 @@ def test_names_and_strings_stay_text(name):
         }}""")
     assert [function.name for function in module.functions] == [name]
     assert [variable.name for variable in module.global_variables] == ["g"]
+
+
+@pytest.mark.skipif(not shutil.which("opt-22"), reason="needs opt-22")
+def test_a_function_with_the_name_of_one_of_c_keeps_its_meaning():
+    text = pyopt.to_llvm_ir(
+        pyopt.parse("""
+        llvm.func @abs(%x: i32) -> i32 attributes {no_inline} { llvm.return %x : i32 }
+        llvm.func @main() -> i32 {
+          %c = llvm.mlir.constant(-5 : i32) : i32
+          %own = llvm.mlir.addressof @abs : !llvm.ptr
+          %x = llvm.call @abs(%c) : (i32) -> i32
+          %y = llvm.call %own(%x) : !llvm.ptr, (i32) -> i32
+          llvm.return %y : i32
+        }""")
+    )
+    optimized = subprocess.run(["opt-22", "-O2", "-S"], input=text, capture_output=True, text=True)
+    assert "ret i32 -5" in optimized.stdout

@@ -178,12 +178,19 @@ def result_of(op: Operation) -> Type:
     return op.result.type if op.results else llvm.VOID
 
 
+def _may_reach_definition(call: Operation, function: Operation | None) -> bool:
+    """Unless told otherwise, LLVM takes a function that is named like one of C's for that, whatever its body does."""
+    is_stated = not {"builtin", "nobuiltin"}.isdisjoint(call.properties)
+    return not is_stated and (function is None or bool(function.regions[0].blocks))
+
+
 def _call(body: Body, op: Operation) -> str:
     unit, arguments, variadic = body.unit, list(op["callee_operands"]), op["var_callee_type"]
+    function = op["callee"] and unit.symbols.get(op["callee"].root)
     if op["callee"] is None:
         callee = body.texts[arguments.pop(0)]
     else:
-        callee, function = address(unit, op["callee"]), unit.symbols.get(op["callee"].root)
+        callee = address(unit, op["callee"])
         stated: Any = function and function.definition is llvm.FUNC and function["function_type"]
         variadic = stated if isinstance(stated, FuncType) and stated.is_variadic else variadic
     given = zip(arguments, attributes.of_parameters(unit, op, "arg_attrs", len(arguments)), strict=True)
@@ -197,6 +204,7 @@ def _call(body: Body, op: Operation) -> str:
         unit.type(variadic or result_of(op)),
         f"{callee}({listed})",
         attributes.of_function(op),
+        _may_reach_definition(op, function) and "nobuiltin",
         bundles(body, op),
     )
 

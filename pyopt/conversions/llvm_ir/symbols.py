@@ -24,6 +24,7 @@ from pyopt.ir.strings import quote
 from pyopt.ir.symbols import SYMBOL_NAME
 
 _RULES = INSTRUCTIONS | INTRINSICS | TERMINATORS
+_LISTS = ("llvm.used", "llvm.compiler.used", "llvm.global_ctors", "llvm.global_dtors")
 
 
 def to_llvm_ir(module: Operation) -> str:
@@ -136,6 +137,7 @@ def _global(unit: Unit, op: Operation) -> str:
         refuse_unless(op[name] is None, f"pyopt knows no counterpart of its '{name}'")
     value, mode = _first_value(unit, op), op["tls_mode"] or "none"
     refuse_unless(value is None or op["linkage"] != "extern_weak", "what is extern_weak has no value")
+    refuse_unless(op[SYMBOL_NAME] not in _LISTS or op["linkage"] == "appending", "LLVM keeps its name for a list")
     is_general = mode == "generaldynamic" or (mode == "none" and op["thread_local_"])
     definition = words(
         f"{identifier('@', op[SYMBOL_NAME])} =",
@@ -177,6 +179,7 @@ def _signature(body: Body, op: Operation) -> str:
     parameters = [*map(words, map(unit.type, type_.inputs), extras, names), *["..."] * type_.is_variadic]
     personality = op["personality"]
     refuse_unless(not is_defined or op["linkage"] != "extern_weak", "what is extern_weak has no body")
+    refuse_unless(not is_defined or not op[SYMBOL_NAME].startswith("llvm."), "LLVM keeps its name for an intrinsic")
     return words(
         "define" if is_defined else "declare",
         _linkage(op, is_shown=False),

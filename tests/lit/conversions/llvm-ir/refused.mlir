@@ -45,3 +45,13 @@ llvm.mlir.global @g() : i64 {
   %2 = llvm.mul %1, %1 : i64
   llvm.return %2 : i64
 }
+
+// -----
+// expected-error @+1 {{LLVM keeps its name for an intrinsic}}
+llvm.func @llvm.mine() {
+  llvm.return
+}
+
+// -----
+// expected-error @+1 {{LLVM keeps its name for a list}}
+llvm.mlir.global private @llvm.used(1 : i32) : i32
