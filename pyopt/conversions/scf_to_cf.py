@@ -23,6 +23,7 @@ from pyopt.rewriting.conversion.converter import Converter
 from pyopt.rewriting.conversion.lowerings import Conversion
 
 Values = Sequence[Value]
+_FAR = 2**62
 
 TO_CF = Conversion(removes=[scf.IF, scf.INDEX_SWITCH, scf.EXECUTE_REGION, scf.FOR, scf.WHILE, scf.PARALLEL, scf.FORALL])
 
@@ -144,10 +145,11 @@ def _count(
 def _may_wrap(upper: Value, step: Value, is_unsigned: bool) -> bool:
     """An index is taken to stay far from its limit, unless constants show that it does not."""
     limit, stride, type_ = known(upper, is_unsigned), known(step, is_unsigned), step.type
-    if limit is None or stride is None:
-        return stride != 1 and isinstance(type_, IntegerType)
+    if stride == 1 or (isinstance(type_, IntegerType) and None in (limit, stride)):
+        return stride != 1
     width = type_.width if isinstance(type_, IntegerType) else INDEX.width
-    return bool(limit - 1 + stride >= 2 ** (width if is_unsigned else width - 1))
+    reach = sum([_FAR if number is None else number for number in (limit, stride)])
+    return bool(reach > 2 ** (width if is_unsigned else width - 1))
 
 
 @TO_CF.on(scf.FOR)

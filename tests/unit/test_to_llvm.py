@@ -79,6 +79,37 @@ def test_loops_in_a_scope_and_complex_functions_come_through():
     assert pyopt.run(module, 3, 2.0)[0] == pytest.approx(((16 + 2j) ** 0.5).real)
 
 
+def test_the_largest_step_does_not_wrap_an_index():
+    module = parse("""func.func @main(%n: index) -> index {
+      %c1 = arith.constant 1 : index
+      %step = arith.constant 0x7FFFFFFFFFFFFFFF : index
+      %trips = scf.for %i = %c1 to %n step %step iter_args(%so_far = %c1) -> index {
+        %next = arith.addi %so_far, %c1 : index
+        scf.yield %next : index
+      }
+      return %trips : index
+    }""")
+    LowerToLLVM().run(module)
+    assert pyopt.run(module, 5)[0] == 2
+
+
+def test_each_round_has_its_own_stack_buffer_if_a_callee_may_keep_it():
+    module = parse("""func.func private @keep(memref<*xi32>)
+    func.func @main(%again: i1) {
+      cf.br ^round
+    ^round:
+      %a = memref.alloca() : memref<i32>
+      %any = memref.cast %a : memref<i32> to memref<*xi32>
+      call @keep(%any) : (memref<*xi32>) -> ()
+      cf.cond_br %again, ^round, ^done
+    ^done:
+      return
+    }""")
+    LowerToLLVM().run(module)
+    in_entry = {str(op["elem_type"]): op.block.is_entry for op in module.walk() if op.name == "llvm.alloca"}
+    assert in_entry == {"i32": False, "!llvm.struct<(ptr, ptr, i64)>": True}
+
+
 def test_a_function_of_libm_is_called_for_each_element_of_a_vector():
     type_ = "vector<2x2xf32>"
     module = parse(f"func.func @main(%v: {type_}) -> {type_} {{\n%r = math.cbrt %v : {type_}\nreturn %r : {type_}\n}}")
