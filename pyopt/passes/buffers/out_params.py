@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
-from pyopt.analysis.allocations import is_allocation
+from pyopt.analysis.allocations import base_of, is_allocation
 from pyopt.analysis.references import is_hidden
 from pyopt.definitions.interfaces import LoopLike
 from pyopt.dialects import memref
@@ -21,7 +21,7 @@ from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import MemRefType
 from pyopt.ir.values import BlockArgument, Value, replace_values
 from pyopt.passes.buffers.callers import Callers, returns_of
-from pyopt.passes.buffers.sharing import Contract, Sharing, lending_functions, memrefs
+from pyopt.passes.buffers.sharing import Contract, Family, Sharing, lending_functions, loan_of, memrefs
 from pyopt.pipeline.passes import Pass, option
 
 Sizes = Sequence[int]
@@ -46,8 +46,9 @@ class BufferResultsToOutParams(Pass):
             functions = _without_telling_aliases(functions, callers)
         plans = {function: self._sizes(function, callers) for function in functions}
         for function, sizes in plans.items():
+            b = BufferBuilder(_alignment_of_results(function))
             for call in callers.calls.get(function, ()):
-                _pass_buffers(call, sizes)
+                _pass_buffers(b.stand_before(call), call, sizes)
         for function in plans:
             self._take_buffers(function)
         return bool(plans)
@@ -124,8 +125,14 @@ def _write_results(b: BufferBuilder, pairs: Sequence[tuple[Value, Value]], shari
             b.create(memref.DEALLOC, base)
 
 
-def _pass_buffers(call: Operation, sizes: dict[int, Sizes]) -> None:
-    b, outs = BufferBuilder().stand_before(call), dict[Value, Value]()
+def _alignment_of_results(function: Operation) -> int:
+    """The function and its callers may count on it."""
+    makers = [base_of(value).produced_by(memref.ALLOC) for op in returns_of(function) for value in op.operands]
+    return max([made["alignment"] or 0 for made in makers if made], default=0)
+
+
+def _pass_buffers(b: BufferBuilder, call: Operation, sizes: dict[int, Sizes]) -> None:
+    outs: dict[Value, Value] = {}
     for index, arguments in sizes.items():
         type_ = memref_type(call.results[index])
         buffer = b.allocate(row_major(type_), [call.operands[argument] for argument in arguments])
@@ -138,25 +145,35 @@ def _pass_buffers(call: Operation, sizes: dict[int, Sizes]) -> None:
 
 
 def _without_telling_aliases(functions: Sequence[Operation], callers: Callers) -> list[Operation]:
-    """A copy cannot stand for a result that may be an argument or a global, if a caller writes or frees afterwards."""
+    """A copy cannot stand for a result that may be an argument or a global, if either may be written afterwards."""
     lending = lending_functions(callers)
-
-    def contract_of(call: Operation) -> Contract | None:
-        return Contract([False] * len(call.results)) if callers.callees.get(call) in lending else None
-
-    sharing_of = cache(lambda unit: Sharing(unit, contract_of))
-    left = set[Operation]()
-    for function in [function for function in functions if function in lending]:
-        for call in callers.calls.get(function, ()):
+    sharing_of = cache(lambda unit: Sharing(unit, partial(loan_of, callers, lending)))
+    returned_by = cache(lambda unit: _returned(unit, sharing_of(unit)))
+    changed = set(functions)
+    pending = [function for function in reversed(functions) if function in lending]
+    while pending:
+        function = pending.pop()
+        is_foreign = any(family.is_foreign for family in returned_by(function))
+        for call in callers.calls[function]:
             unit = next(op for op in call.ancestors() if op.definition.is_isolated)
-            if function not in left and _shows_alias(call, unit, sharing_of(unit)):
+            handed_on = set() if unit in changed else returned_by(unit)
+            if function in changed and _shows_alias(call, sharing_of(unit), handed_on, is_foreign):
                 message = f"@{symbol_name(function)} keeps its results: a copy would not show what is written later"
                 emit(Diagnostic("warning", message, call))
-                left.add(function)
-    return [function for function in functions if function not in left]
+                changed.remove(function)
+                pending += [callee for op in function.walk() if (callee := callers.callees.get(op)) in lending]
+    return [function for function in functions if function in changed]
 
 
-def _shows_alias(call: Operation, unit: Operation, sharing: Sharing) -> bool:
+def _returned(function: Operation, sharing: Sharing) -> set[Family]:
+    return {sharing.family(value) for op in returns_of(function) for value in memrefs(op.operands)}
+
+
+def _shows_alias(call: Operation, sharing: Sharing, handed_on: set[Family], is_foreign: bool) -> bool:
+    """What is `handed_on` reaches callers who may write to it. A result that `is_foreign` may have other names."""
     repeats = [op for op in call.ancestors() if LoopLike.of(op) or any(len(r.blocks) > 1 for r in op.regions)]
     since = min([sharing.spans.get(op, (0, 0))[0] for op in (call, *repeats)])
-    return any(sharing.family(result).last_write > since for result in memrefs(call.results) if result.is_used)
+    return any(
+        family in handed_on or (sharing.last_foreign_write if is_foreign else family.last_write) > since
+        for family in [sharing.family(result) for result in memrefs(call.results) if result.is_used]
+    )

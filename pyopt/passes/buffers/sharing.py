@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from pyopt.analysis.allocations import is_parameter, written_by
@@ -119,6 +120,13 @@ class Sharing:
     def last_use(self, family: Family, end: int) -> int:
         """The last position up to `end`."""
         return family.uses[bisect_right(family.uses, end) - 1] if family.uses and family.uses[0] <= end else 0
+
+    @cached_property
+    def last_foreign_write(self) -> int:
+        """The last position at which a buffer from outside may be written or freed, under whatever name."""
+        families = {family.find() for family in self._families.values()}
+        unknown = [start for op, (start, _) in self.spans.items() if written_by(op) is None]
+        return max([*unknown, *[family.last_write for family in families if family.is_foreign]], default=0)
 
     def _unite(self, buffers: Sequence[Value]) -> None:
         for buffer in buffers[1:]:
@@ -250,13 +258,15 @@ def _stored(given: Sequence[Value]) -> list[Value]:
     return [buffer for buffer in given if buffer.type in elements]
 
 
+def loan_of(callers: Callers, lending: set[Operation], call: Operation) -> Contract | None:
+    """The caller owns nothing that one of the `lending` functions returns."""
+    return Contract([False] * len(call.results)) if callers.callees.get(call) in lending else None
+
+
 def lending_functions(callers: Callers) -> set[Operation]:
     """The called ones that may return a buffer which is not new, or two memrefs of one buffer."""
     lending: set[Operation] = set()
-
-    def contract_of(call: Operation) -> Contract | None:
-        return Contract([False] * len(call.results)) if callers.callees.get(call) in lending else None
-
+    contract_of = partial(loan_of, callers, lending)
     for units, is_recursive in callers.groups():
         called = [
             unit for unit in units if unit in callers.calls and any(memrefs(op.operands) for op in returns_of(unit))
