@@ -64,6 +64,8 @@ class Place:
         self.flat: Place = self
         """The place of which this is only a reshape."""
         self.part: Part | None = None
+        self.may_repeat: bool = parent is not None and parent.may_repeat
+        """Whether a stride may be 0, so that several elements have one address."""
         self.options: Sequence[Place] = ()
         """For a root that is no buffer: the places, one of which it is."""
         self._children: dict[object, Place] = {}
@@ -82,6 +84,7 @@ class Place:
         if part not in self._children:
             child = self.somewhere(tuple([size if isinstance(size, int) else None for _, size, _ in part]))
             child.part, self._children[part] = part, child
+            child.may_repeat |= any(size != 1 and (step == 0 or not isinstance(step, int)) for _, size, step in part)
         return self._children[part]
 
     def reshaped(self, shape: Shape | None) -> Place:
@@ -122,7 +125,7 @@ def one_of(places: Sequence[Place], shape: Shape | None) -> Place:
     if len(options) == 1:
         return options[0]
     joined = Place(shape, min([place.born for place in options]), all(place.is_writable for place in options))
-    joined.options = options
+    joined.options, joined.may_repeat = options, any(place.may_repeat for place in options)
     for place in options:
         place.memory.merge(joined.memory)
     return joined

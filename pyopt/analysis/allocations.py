@@ -46,10 +46,11 @@ def written_by(op: Operation) -> list[Value] | None:
 class Writers:
     """Of the ops of a function, by position. It must first be asked before those that matter get buffers."""
 
-    def __init__(self, ops: Sequence[tuple[int, Operation]], *, is_called: bool) -> None:
-        """If the function `is_called`, its callers write after it."""
+    def __init__(self, ops: Sequence[tuple[int, Operation]], *, is_called: bool, returns_memrefs: bool) -> None:
+        """If the function `is_called`, its callers write after it, to all that they can reach."""
         self._ops = ops
         self._is_called = is_called
+        self._returns_memrefs = returns_memrefs
 
     @cached_property
     def _positions(self) -> dict[Value | str, list[int]]:
@@ -64,10 +65,20 @@ class Writers:
                 found.setdefault(key, []).append(position - op.definition.is_call)
         return found
 
+    @cached_property
+    def _uses_stack(self) -> bool:
+        makers = [op for _, op in self._ops if any(action == "allocate" for action, _ in own_effects(op) or ())]
+        return any(HeapAllocation.of(op) is None for op in makers)
+
+    def may_be_on_stack(self, buffer: Value) -> bool:
+        """Then it may be freed as its region ends."""
+        base = base_of(buffer)
+        return self._uses_stack and not (is_allocation(base) or is_parameter(base))
+
     def may_write(self, buffer: Value, span: tuple[int, int], loan: Made) -> bool:
         """Whether that may happen strictly between two positions. A call may write before it reads."""
         base = base_of(buffer)
-        if self._is_called and span[1] == NEVER and not is_allocation(base):
+        if self._is_called and span[1] == NEVER and (self._returns_memrefs or not is_allocation(base)):
             return True
         is_known = is_allocation(base) or (loan.is_restricted and is_parameter(base))
         for key in (base, "unknown") if is_known else ("any",):

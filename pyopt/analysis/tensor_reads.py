@@ -232,7 +232,8 @@ class TensorReads:
             if use.reads:
                 site.reads[index] = read
                 self.reads.setdefault(tensor, []).append(read)
-            self.horizons[tensor] = max(self.horizons.get(tensor, 0), read.position, horizon)
+            last = read.position if site.role is None else max(read.position, site.end)  # It reads as its body runs.
+            self.horizons[tensor] = max(self.horizons.get(tensor, 0), last, horizon)
             if use.writes and not use.reads and not use.insists:
                 self._weigh_write(site, index, horizon)
             if use.part is not None:

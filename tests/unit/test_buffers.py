@@ -96,6 +96,11 @@ func.func @main(%s: tensor<i8>, %t: tensor<i8>) -> (tensor<i8>, tensor<i8>) {
 DYNAMIC_RESULT = """
 func.func private @f() -> memref<?xi8>
 func.func @main() { %m = call @f() : () -> memref<?xi8> return }"""
+CROPPED = """
+func.func @main(%t: tensor<4xi8>, %x: i8) -> tensor<3xi8> {
+  %p = tensor.pad %t low[-1] high[0] { ^bb0(%i: index): tensor.yield %x : i8 } : tensor<4xi8> to tensor<3xi8>
+  return %p : tensor<3xi8>
+}"""
 STORED = "%box = memref.alloca() : memref<memref<i8>> memref.store %m, %box[] : memref<memref<i8>>"
 
 
@@ -108,6 +113,7 @@ STORED = "%box = memref.alloca() : memref<memref<i8>> memref.store %m, %box[] : 
         (MATERIALIZED, "one-shot-bufferize{bufferize-function-boundaries}", "'func.return' needs the elements"),
         (main_of('"acme.keep"(%m) : (memref<i8>) -> ()'), "buffer-deallocation-pipeline", "may keep or free a buffer"),
         (main_of(STORED), "ownership-based-buffer-deallocation", "'memref.store' op may keep or free a buffer"),
+        (CROPPED, "one-shot-bufferize", "a negative padding is undefined"),
         (DYNAMIC_RESULT, "buffer-results-to-out-params", "cannot create out param for dynamically shaped result"),
     ],
 )

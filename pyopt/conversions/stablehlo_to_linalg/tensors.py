@@ -20,7 +20,7 @@ from pyopt.conversions.stablehlo_to_linalg.scalars import (
 from pyopt.definitions.binding import require
 from pyopt.dialects import arith, linalg, tensor
 from pyopt.dialects.shared.shaped.reshaping import collapsing_groups
-from pyopt.dialects.shared.shaped.retyping import cast_to, size_among
+from pyopt.dialects.shared.shaped.retyping import admissible, cast_to, size_among
 from pyopt.dialects.shared.shaped.shapes import collapsed_shape, sizes
 from pyopt.dialects.shared.shaped.slices import Index, Slice, list_parts
 from pyopt.dialects.shared.sizes import without
@@ -166,9 +166,7 @@ class Tensor:
 
     def _box(self, offsets: Sequence[Size], shape: Sequence[Size], strides: Sequence[Size] | None) -> dict[str, Any]:
         box = Slice(*[_indices(self.b, numbers) for numbers in (offsets, shape, strides or [1] * self.rank)])
-        if box.overrun(self.static):  # It is empty, or it never runs.
-            box = box._replace(offsets=[as_scalar(self.b, offset).value for offset in offsets])
-        return box.parts()
+        return admissible(self.b, box, self.static).parts()
 
     def _is_whole(self, offsets: Sequence[Size], shape: Sequence[Size], strides: Sequence[Size] | None) -> bool:
         is_prefix = all(is_number(n, 0) for n in offsets) and all(is_number(n, 1) for n in strides or ())

@@ -13,7 +13,7 @@ from pyopt.dialects import memref
 from pyopt.dialects.memref import layouts
 from pyopt.dialects.memref.views import is_as_static, is_castable
 from pyopt.dialects.shared.shaped.computing import sizes_of
-from pyopt.dialects.shared.shaped.retyping import as_index, cast_to, times
+from pyopt.dialects.shared.shaped.retyping import admissible, as_index, cast_to, times
 from pyopt.dialects.shared.shaped.shapes import sizes, with_shape
 from pyopt.dialects.shared.shaped.slices import Index, Slice, kept_axes, operands_in, shape_of
 from pyopt.ir.attributes import Attribute, DictionaryAttr, IntegerAttr, StridedLayoutAttr, SymbolRefAttr
@@ -185,6 +185,7 @@ class BufferBuilder(Builder):
     def subview(self, buffer: Value, part: Slice, shape: Shape | None = None) -> Value:
         """With a `shape`, it lacks the axes of size 1 that this does."""
         axes = None if shape is None else kept_axes(shape_of(part.sizes), shape)
+        part = admissible(self, part, sizes(buffer))
         type_ = layouts.subview_type(memref_type(buffer), part, axes)
         return self.create(memref.SUBVIEW, source=buffer, result_types=[type_], **part.parts()).result
 

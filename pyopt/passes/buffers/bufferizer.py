@@ -205,6 +205,8 @@ class Bufferizer:
         use, place = site.uses[index], held.place
         if not place.is_writable:
             return "the buffer is not writable"
+        if place.may_repeat and not use.insists:
+            return "a stride of the slice may be 0"
         if place.memory.has_escaped or (use.escapes and _outlives_trip(site)):
             return "the program has the buffer as a memref"
         if place.born < site.area.floor and self.policy.minds_races():
@@ -296,7 +298,10 @@ class Bufferizer:
         held = Held(buffer, Place(shape_of(buffer), site.start if is_own else 0, made.is_writable), made.is_defined)
         if made.is_borrowed:
             span = site.start, self.holdings.reads.horizons.get(tensor, 0)
-            return self.holdings.copied(held, site.start) if self.writers.may_write(buffer, span, made) else held
+            is_lost = span[1] > site.area.end and self.writers.may_be_on_stack(buffer)
+            if is_lost or self.writers.may_write(buffer, span, made):
+                return self.holdings.copied(held, site.start)
+            return held
         if not made.is_defined and buffer.defining_op is not None:
             self.holdings.spare.append(buffer.defining_op)
         return held

@@ -132,7 +132,7 @@ class Crossings:
         buffers = held.place.buffers(home.place)
         if buffers is None or not held.place.is_writable or not surely_is(memref_type(held.buffer), type_):
             return False
-        if any(buffer.born <= start or buffer in taken for buffer in buffers):
+        if held.place.may_repeat or any(buffer.born <= start or buffer in taken for buffer in buffers):
             return False
         taken.update(buffers)
         self._send(way, lane, self.holdings.fitted(held, start, type_))

@@ -21,9 +21,10 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import TensorType
 from pyopt.passes.buffers.bufferizer import Bufferizer
-from pyopt.passes.buffers.callers import Callers
+from pyopt.passes.buffers.callers import Callers, returns_of
 from pyopt.passes.buffers.crossings import Crossings
 from pyopt.passes.buffers.holdings import Holdings
+from pyopt.passes.buffers.sharing import memrefs
 from pyopt.passes.buffers.signatures import Signature
 from pyopt.pipeline.passes import Pass, option
 from pyopt.rewriting.regions import erase_unreachable
@@ -133,7 +134,9 @@ class _Run:
         self.always_copies = options.copy_before_write or symbol_name(unit) in options.no_analysis_func_filter
         holdings = Holdings(reads, self.builder, options.unknown_type_conversion == "identity-layout-map")
         crossings = Crossings(holdings, options.allow_return_allocs_from_loops)
-        writers = Writers(reads.impure, is_called=unit in self.callers.calls)
+        is_called = unit in self.callers.calls
+        returns_memrefs = is_called and any(memrefs(op.operands) for op in returns_of(unit))
+        writers = Writers(reads.impure, is_called=is_called, returns_memrefs=returns_memrefs)
         bufferizer = Bufferizer(self, holdings, crossings, writers)
         if signature is not None:
             signature.enter(holdings)

@@ -99,7 +99,8 @@ class Signature:
                 type_ = self.results[index] = common_type([memref_type(held.buffer) for held in given.values()])
             for op, held in given.items():
                 holdings.builder.stand_before(op)
-                give = holdings.copied if is_recursive and not held.place.is_writable else holdings.fitted
+                is_fit = not is_recursive or (held.place.is_writable and not held.place.may_repeat)
+                give = holdings.fitted if is_fit else holdings.copied
                 given[op] = give(held, holdings.reads.sites[op].start, type_)
                 holdings.edits.setdefault(op, {})[index] = given[op].buffer
             places[index] = one_of([held.place for held in given.values()], type_.shape)
@@ -110,7 +111,7 @@ class Signature:
         arguments = {place: index for index, place in self._places.items()}
         for index, place in results.items():
             group = groups.setdefault(place.memory, len(groups))
-            self.returned[index] = Returned(group, place.is_writable, arguments.get(place))
+            self.returned[index] = Returned(group, place.is_writable and not place.may_repeat, arguments.get(place))
         for index, place in self._places.items():
             memory = place.memory
             self.groups[index] = groups.get(memory, -1)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyopt.dialects.shared.shaped.shapes import sizes, with_shape
-from pyopt.dialects.shared.shaped.slices import Index, mixed, operands_in, settled, shape_of
+from pyopt.dialects.shared.shaped.slices import Index, Slice, mixed, operands_in, settled, shape_of
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.blocks import Region
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import INDEX, MemRefType, Type
+from pyopt.ir.types import INDEX, MemRefType, Shape, Type
 from pyopt.ir.values import Value
 from pyopt.rewriting.builder import Builder
 
@@ -52,6 +52,13 @@ def as_index(builder: Builder, value: Value | int) -> Value:
     if isinstance(value, int):
         return builder.constant(IntegerAttr(value, INDEX))
     return value if value.type is INDEX else builder.create("arith.index_cast", value, result_types=[INDEX]).result
+
+
+def admissible(builder: Builder, part: Slice, shape: Shape) -> Slice:
+    """A slice that is empty, or never runs, may lie outside `shape`. It verifies only if its offsets are operands."""
+    if not part.overrun(shape):
+        return part
+    return part._replace(offsets=[as_index(builder, offset) for offset in part.offsets])
 
 
 def skip_same(op: Operation, builder: Builder) -> list[Value] | None:

@@ -16,7 +16,7 @@ from pyopt.dialects.linalg.named import create_named
 from pyopt.dialects.shared.shaped.computing import size_of, sizes_of
 from pyopt.dialects.shared.shaped.retyping import as_index
 from pyopt.dialects.shared.shaped.shapes import sizes
-from pyopt.dialects.shared.shaped.slices import Index, Slice, mixed_list
+from pyopt.dialects.shared.shaped.slices import Index, Slice, mixed_list, shape_of
 from pyopt.dialects.tensor.bufferizing.existing import coordinates
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.operations import Operation
@@ -93,6 +93,8 @@ def _on_border(inner: Builder, old: Value, region: Region, inside: Slice) -> Val
 @bufferizes(tensor.PAD).rule
 def pad(b: BufferBuilder, source: Value, region: Region, result: TensorType, op: Operation) -> Value:
     inside = Slice(mixed_list(op, "low"), sizes_of(b, source), [1] * len(sizes(source)))
+    if any(width is not None and width < 0 for width in shape_of([*inside.offsets, *mixed_list(op, "high")])):
+        raise op.error("cannot be bufferized: a negative padding is undefined")
     terms = zip(sizes(result), inside.offsets, inside.sizes, mixed_list(op, "high"), strict=True)
     buffer = _beside(b, source, result, [b.sum(*parts) if size is None else size for size, *parts in terms])
     is_harmless = all(is_pure(inner) and is_speculatable(inner) for inner in region.entry)

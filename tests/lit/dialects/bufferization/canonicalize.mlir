@@ -104,3 +104,13 @@ func.func @lists(%a: memref<f32>, %b: memref<f32>, %p: i1, %q: i1) -> (i1, i1, i
   %1 = bufferization.dealloc retain (%a : memref<f32>)
   return %0#0, %0#1, %1 : i1, i1, i1
 }
+
+// CHECK-LABEL: func.func @not_the_stack
+// CHECK: bufferization.to_buffer
+func.func @not_the_stack(%x: i32) -> memref<i32> {
+  %m = memref.alloca() : memref<i32>
+  memref.store %x, %m[] : memref<i32>
+  %t = bufferization.to_tensor %m : memref<i32> to tensor<i32>
+  %b = bufferization.to_buffer %t read_only : tensor<i32> to memref<i32>
+  return %b : memref<i32>
+}
