@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Final
 
 from pyopt.definitions.interfaces import NamesSymbol
 from pyopt.definitions.registry import lookup
@@ -26,8 +25,6 @@ from pyopt.ir.symbols import (
     visibility,
 )
 from pyopt.ir.traits import Trait
-
-_EXPORT: Final = Trait.EXPORT
 
 
 def referrers(root: Operation) -> list[Operation]:
@@ -50,7 +47,7 @@ def _add_referrers(op: Operation, found: list[Operation]) -> None:
 
 def _may_refer(op: Operation) -> bool:
     definition = op.definition
-    if has_symbol_refs(op) or op.carried is not None or definition.has(_EXPORT) or NamesSymbol in definition.interfaces:
+    if has_symbol_refs(op) or op.carried is not None or definition.is_export or NamesSymbol in definition.interfaces:
         return True
     if any(result.type.flags & HAS_SYMBOL for result in op.results):
         return True
@@ -71,7 +68,7 @@ def possible_targets(user: Operation, symbols: SymbolTables) -> list[Operation]:
     refs = symbol_refs(user) if has_symbol_refs(user) else []
     if (role := NamesSymbol.of(user)) is not None:
         refs = [*refs, role.reference(user)]
-    targets = list(_exported(user, refs, symbols)) if user.definition.has(_EXPORT) else []
+    targets = list(_exported(user, refs, symbols)) if user.definition.is_export else []
     for ref in refs + unlisted_refs(user):
         for table in (user, *user.ancestors()) if user.regions else user.ancestors():
             if table.definition.defined and not table.definition.is_symbol_table:
@@ -167,7 +164,7 @@ def retarget(module: Operation, moves: Mapping[tuple[str, ...], tuple[str, ...]]
 
 def _looks_in(module: Operation, user: Operation, name: str, symbols: SymbolTables) -> bool:
     """Whether no table between `user` and `module` has that name. A module hides all that is outside it."""
-    if user.definition.has(Trait.EXPORT):
+    if user.definition.is_export:
         return False
     for table in user.ancestors():
         if table is module:

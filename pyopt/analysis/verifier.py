@@ -8,18 +8,19 @@ from contextvars import ContextVar
 from typing import Any, Final, TypeVar
 
 from pyopt.analysis.dominance import dominator_tree
-from pyopt.ir.attributes import StringAttr
+from pyopt.ir.attributes import FloatAttr, IntegerAttr, StringAttr
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.carried_text import EMBEDDED, LEADING_SYMBOL
 from pyopt.ir.diagnostics import VerifyError
 from pyopt.ir.limits import MAX_REGION_DEPTH, deep_recursion
 from pyopt.ir.operations import Operation
-from pyopt.ir.signatures import quick_key, signature_key
+from pyopt.ir.signatures import has_signature, quick_key, signature_key
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, SymbolTables, symbol_name
 from pyopt.ir.traits import NO_BRANCHES, Trait
 from pyopt.ir.values import Binding, Value
 
 _GRAPH: Final = Trait.GRAPH_REGIONS
+_NUMBERS: Final = (IntegerAttr, FloatAttr)
 _CARRIED_PROPERTIES = {SYMBOL_NAME, VISIBILITY, EMBEDDED, LEADING_SYMBOL}
 _MEMORY: ContextVar[dict[object, Any]] = ContextVar("memory")
 _VALID: ContextVar[set[Hashable]] = ContextVar("valid")
@@ -34,14 +35,19 @@ def verify(op: Operation, *, symbol_uses: bool = True) -> None:
     verify_each([op], symbol_uses=symbol_uses)
 
 
-def verify_each(ops: Sequence[Operation], *, symbol_uses: bool = True) -> None:
+def verify_resolved(root: Operation) -> None:
+    """As `verify`, for IR just read from text in which each value is defined where its uses can see it."""
+    verify_each([root], is_resolved=True)
+
+
+def verify_each(ops: Sequence[Operation], *, symbol_uses: bool = True, is_resolved: bool = False) -> None:
     """As `verify`, with one index of the module for all."""
     token, symbols, checked = _MEMORY.set({}), SymbolTables(), _VALID.get(set())
     try:
         with deep_recursion():
             for op in ops:
                 is_excerpt = op.source is not None and op.source.is_excerpt
-                _Verifier(checked).run(op, symbols if symbol_uses and not is_excerpt else None)
+                _Verifier(checked, is_resolved).run(op, symbols if symbol_uses and not is_excerpt else None)
     finally:
         _MEMORY.reset(token)
 
@@ -66,7 +72,9 @@ def remembered(make: Callable[[], T]) -> T:
 
 
 class _Verifier:
-    def __init__(self, checked: set[Hashable]) -> None:
+    def __init__(self, checked: set[Hashable], is_resolved: bool) -> None:
+        self.is_resolved = is_resolved
+        """Whether all uses are known to be in their places, and each op to have the `Signature` that it holds."""
         self.checked = checked
         """The signatures found valid so far."""
         self.visible: set[Value] = set()
@@ -89,53 +97,73 @@ class _Verifier:
 
     def ops(self, op: Operation | None, stop: Operation | None) -> list[Value]:
         """Verify a run of ops, and return their results, which are now visible."""
-        visible, checked = self.visible, self.checked
+        visible = self.visible
         defined: list[Value] = []
         while op is not stop and op is not None:
-            definition, operands, results = op.definition, op.operands, op.results
             if op.carried is not None and op.carried.others:
-                visible.update(results)  # Its text may be several ops, and a later one may use the first.
-            for operand in operands:
+                visible.update(op.results)  # Its text may be several ops, and a later one may use the first.
+            for operand in op.operands:
                 if operand not in visible and self.misplaced_use is None:
                     self.misplaced_use = _misplaced_use(op, visible)
-            if (definition.has_parts or op.carried) and (key := quick_key(op)) not in checked:
-                self.signature(op)
-                checked.add(key)
-            if op.successors or (definition.is_terminator and op.next):
-                _check_terminator(op)
-            if definition.parents:
-                _check_parent(op)
-            if definition.checks:
-                for check in definition.checks:
-                    check(op)
-            if definition.symbol_checks and op.carried is None:
-                self.symbol_users.append(op)
-            if op.regions:
-                self.regions(op)
-            elif definition.regions and op.carried is None:
-                self.region_rules(op)
-            for result in results:
+            self.op(op)
+            for result in op.results:
                 visible.add(result)
                 defined.append(result)
             op = op.next
         return defined
 
-    def signature(self, op: Operation) -> None:
-        """No rule of a bundled dialect on an op's signature depends on how its symbols are spelt."""
-        key, model = signature_key(op), op.properties.model
-        is_shared = model is not None and op.definition.is_bundled
-        like = (key[0], model, key[2:]) if is_shared else key
-        if like not in self.checked:
-            (_check_carried if op.carried else op.definition.check_signature)(op)
-            self.checked.add(like)
+    def op(self, op: Operation) -> None:
+        definition = op.definition
+        key = self.key(op) if definition.has_parts or op.carried is not None else None
+        if key is not None and key not in self.checked:
+            self.signature(op, key)
+        if op.successors or (definition.is_terminator and op.next):
+            _check_terminator(op)
+        if definition.parents:
+            _check_parent(op)
+        if definition.checks:
+            for check in definition.checks:
+                check(op)
+        if definition.symbol_checks and op.carried is None:
+            self.symbol_users.append(op)
+        if op.regions:
+            self.regions(op)
+        if (op.regions or definition.regions) and op.carried is None and not ends_in_stand_in(op):
+            self.region_rules(op, key)
 
-    def region_rules(self, op: Operation) -> None:
+    def key(self, op: Operation) -> object:
+        """Equal only for ops whose signatures are valid alike."""
+        signature = op.signature
+        if signature is not None and (self.is_resolved or has_signature(op)):
+            return signature
+        return signature_key(op, _valid_alike(op))
+
+    def signature(self, op: Operation, key: object) -> None:
+        alike = _valid_alike(op) if key is op.signature else None
+        shared = key if alike is None else signature_key(op, alike)
+        if shared not in self.checked:
+            (_check_carried if op.carried else op.definition.check_signature)(op)
+            self.checked.add(shared)
+        self.checked.add(key)
+
+    def region_rules(self, op: Operation, key: object) -> None:
         definition = op.definition
         for check in definition.region_checks:
             check(op)
-        if definition.region_rules and (key := _outline_key(op)) not in self.checked:
-            definition.check_region_rules(op)
-            self.checked.add(key)
+        if definition.outline_checks and (outline := self.outline(op, key)) not in self.checked:
+            definition.check_outline(op)
+            self.checked.add(outline)
+
+    def outline(self, op: Operation, key: object) -> object:
+        """The op's `key`, with what goes into each of its blocks and what comes out."""
+        parts = [self.key(op) if key is None else key]
+        for region in op.regions:
+            for block in region.blocks:
+                for argument in block.arguments:
+                    parts.append(argument.type)
+                parts.append(() if block.last is None else quick_key(block.last))
+            parts.append(None)
+        return tuple(parts)
 
     def regions(self, op: Operation) -> None:
         definition, outer = op.definition, self.visible
@@ -161,8 +189,6 @@ class _Verifier:
         self.depth -= 1
         if definition.is_symbol_table:
             _check_symbol_table(op)
-        if op.carried is None and not ends_in_stand_in(op):
-            self.region_rules(op)
 
     def region(self, op: Operation, region: Region) -> None:
         definition, visible = op.definition, self.visible
@@ -170,8 +196,13 @@ class _Verifier:
             self.control_flow(region)
             return
         block = region.blocks[0]
+        inner = block.first
+        if self.is_resolved:
+            while inner is not None:
+                self.op(inner)
+                inner = inner.next
+            return
         if not definition.has_parts or definition.has(_GRAPH):
-            inner = block.first
             while inner is not None:
                 if inner.results:
                     visible.update(inner.results)
@@ -205,14 +236,17 @@ class _Verifier:
             self.visible.difference_update(values)
 
 
-def _outline_key(op: Operation) -> tuple[object, ...]:
-    """The op's signature, with what goes into each of its blocks and what comes out."""
-    key: list[object] = [signature_key(op)]
-    for region in op.regions:
-        for block in region.blocks:
-            key += (block.argument_types, None if block.last is None else signature_key(block.last))
-        key.append(None)
-    return tuple(key)
+def _valid_alike(op: Operation) -> object:
+    """What stands for its properties and for others that are valid alike, if there are such.
+
+    No rule of a bundled dialect depends on how a symbol is spelt, or on which number a constant is.
+    """
+    properties = op.properties
+    alike: object = properties.model if properties else None
+    if op.definition.is_constant and len(properties) == 1:
+        name, value = properties.entries[0]
+        alike = (name, type(value), value.type) if isinstance(value, _NUMBERS) else alike
+    return alike if alike is not None and op.definition.is_bundled else None
 
 
 def ends_in_stand_in(op: Operation) -> bool:

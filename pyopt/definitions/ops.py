@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from pyopt.definitions.binding import check_by_name, parameters_of, seen_operands
@@ -92,6 +93,8 @@ class OpDef(OpParts):
         self.known = known or self.has_parts
         self.defined = defined
         self.is_loaded = known and not defined and dialect is not None and dialect.is_loaded
+        self.is_bundled = dialect is not None and (dialect.package or "").startswith("pyopt.")
+        """Whether its dialect comes with pyopt, and so is no plugin's."""
         self.traits = traits
         self.syntax = syntax
         self.parents = tuple(parents)
@@ -112,6 +115,7 @@ class OpDef(OpParts):
         self.is_isolated = self.has(Trait.ISOLATED)
         self.needs_terminators = self.has_parts and not self.has(Trait.NO_TERMINATOR)
         self.is_symbol_table = self.has(Trait.SYMBOL_TABLE)
+        self.is_export = self.has(Trait.EXPORT)
         self.is_sealed = self.has(Trait.SEALED)
 
         self.is_recursive = self.has(Trait.RECURSIVE_EFFECTS)
@@ -129,8 +133,7 @@ class OpDef(OpParts):
         for interface in interfaces:
             self.implement(interface)
 
-        self._rules: list[Callable[..., Any]] = []
-        self.region_rules: list[Callable[..., Any]] = []
+        self._rules: list[Check] = []
         self._inference: Callable[..., Any] | None = None
         self.argument_inference: Callable[..., Any] | None = None
         self.integer_inference: Callable[..., Any] | None = None
@@ -141,6 +144,7 @@ class OpDef(OpParts):
         self.signature_checks: list[Check] = []
         self.checks: list[Check] = []
         self.region_checks: list[Check] = []
+        self.outline_checks: list[Check] = []
         self.symbol_checks: list[Callable[[Operation, Any], None]] = []
         self._folds: list[Callable[[Operation], Folded]] = []
         self._rewrites: list[Callable[[Operation, Any], Any]] = []
@@ -198,11 +202,6 @@ class OpDef(OpParts):
         """Whether the op has any of the given traits."""
         return bool(self._traits & trait._value_)
 
-    @property
-    def is_bundled(self) -> bool:
-        """Whether its dialect comes with pyopt, and so is no plugin's."""
-        return self.dialect is not None and (self.dialect.package or "").startswith("pyopt.")
-
     def implement(self, interface: Interface) -> None:
         """Have the op play a role: see `pyopt.definitions.interfaces`."""
         self.interfaces[type(interface)] = interface
@@ -228,7 +227,7 @@ class OpDef(OpParts):
         of its blocks, and the types and properties of their last ops.
         """
         reads_regions = any(name.rstrip("*") in parameters_of(rule) for name in self.regions)
-        (self.region_rules if reads_regions else self._rules).append(rule)
+        (self.outline_checks if reads_regions else self._rules).append(partial(self._check_rule, rule))
         return rule
 
     def infer(self, rule: Hook, verifies: bool = True) -> Hook:
@@ -276,6 +275,11 @@ class OpDef(OpParts):
     def verify_regions(self, check: Check) -> Check:
         """Add a check that runs once the ops in the regions are known to be valid."""
         self.region_checks.append(check)
+        return check
+
+    def verify_outline(self, check: Check) -> Check:
+        """As `verify_regions`, for one that reads no more than `constrain` allows. It runs once for all ops alike."""
+        self.outline_checks.append(check)
         return check
 
     def verify_symbols(self, check: Callable[[Operation, Any], None]) -> Callable[[Operation, Any], None]:
@@ -329,12 +333,12 @@ class OpDef(OpParts):
         check_constraints(op)
         for check in self.signature_checks:
             check(op)
-        for rule in self._rules:
-            self._check_rule(rule, op)
+        for check in self._rules:
+            check(op)
 
-    def check_region_rules(self, op: Operation) -> None:
-        for rule in self.region_rules:
-            self._check_rule(rule, op)
+    def check_outline(self, op: Operation) -> None:
+        for check in self.outline_checks:
+            check(op)
 
     def _check_with_constants(self, op: Operation) -> None:
         seen = [value for name in self.seen_operands for value in op.operand_group(name)]

@@ -40,7 +40,7 @@ class OpParts:
         self._operand_grouping, self._result_grouping = _Grouping(self.operands), _Grouping(self.results)
         self.segmented = _has_segments(self.operands, SEGMENT_SIZES in self.properties, same_size)
         self.has_result_segments = _has_segments(self.results, RESULT_SEGMENT_SIZES in self.properties, same_size)
-        self.size_properties = [c.sizes for c in self.operands.values() if isinstance(c, VariadicOfVariadic)]
+        self.size_properties = list(self._operand_grouping.nested.values())
         """The properties that only say how operands and results are grouped."""
         if self.segmented:
             self.size_properties.append(SEGMENT_SIZES)
@@ -105,14 +105,16 @@ class OpParts:
 
     def operand_part(self, name: str, items: Sequence[Any], properties: Mapping[str, Attribute]) -> Any:
         """Those of `items`, which are parallel to the operands, that `name` means: one, None, or a sequence."""
-        constraint, group = self.operands[name], items[self.operand_spans(len(items), properties)[name]]
-        if isinstance(constraint, VariadicOfVariadic):
-            edges = accumulate(array_values(properties[constraint.sizes]), initial=0)
-            return tuple([group[start:end] for start, end in pairwise(edges)])
-        return _shaped(constraint, group)
+        grouping = self._operand_grouping
+        part = grouping.part(name, items, properties.get(SEGMENT_SIZES) if self.segmented else None)
+        if grouping.nested and (sizes := grouping.nested.get(name)) is not None:
+            edges = accumulate(array_values(properties[sizes]), initial=0)
+            return tuple([part[start:end] for start, end in pairwise(edges)])
+        return part
 
     def result_part(self, name: str, items: Sequence[Any], properties: Mapping[str, Attribute]) -> Any:
-        return _shaped(self.results[name], items[self.result_spans(len(items), properties)[name]])
+        sizes = properties.get(RESULT_SEGMENT_SIZES) if self.has_result_segments else None
+        return self._result_grouping.part(name, items, sizes)
 
     def part(self, op: Operation, name: str) -> Any:
         """What `op[name]` gives."""
@@ -120,10 +122,13 @@ class OpParts:
             raise KeyError(f"'{self.name}' is carried as text, so its parts have no names")
         if name in self.operands:
             return self.operand_part(name, op.operands, op.properties)
-        if name in self.properties:
-            return self.properties[name].value(op.properties.get(name))
+        if (spec := self.properties.get(name)) is not None:
+            stated = op.properties.get(name)
+            return spec.value(None) if stated is None else spec.decode(stated)
         if name in self.results:
             return self.result_part(name, op.results, op.properties)
+        if name in self.regions:
+            return op.regions[self.regions.index(name)]
         for names, items in ((self.regions, op.regions), (self.successors, op.successors)):
             if name in names or f"{name}*" in names:
                 return listed_part(names, name, items)
@@ -195,12 +200,6 @@ def listed_part(names: Sequence[str], name: str, items: Sequence[Any]) -> Any:
     return items[names.index(name)] if name in names else items[len(names) - 1 :]
 
 
-def _shaped(constraint: Constraint, group: Sequence[Any]) -> Any:
-    if constraint.variadic and not constraint.optional:
-        return group
-    return group[0] if group else None
-
-
 def _count_variadic(constraints: dict[str, Constraint]) -> int:
     return sum([constraint.variadic for constraint in constraints.values()])
 
@@ -215,15 +214,28 @@ class _Grouping:
 
     def __init__(self, constraints: dict[str, Constraint]) -> None:
         self.constraints = constraints
+        self.nested = {name: c.sizes for name, c in constraints.items() if isinstance(c, VariadicOfVariadic)}
+        """For each that is a list of lists, the property with their lengths."""
+        self._lists = {name for name, c in constraints.items() if c.variadic and not c.optional}
+        is_fixed = not _count_variadic(constraints)
+        self._places = {name: index for index, name in enumerate(constraints)} if is_fixed else None
         self._spans: dict[object, dict[str, slice]] = {}
+
+    def part(self, name: str, items: Sequence[Any], stated: Attribute | None) -> Any:
+        """The one item of that name, None, or its sequence."""
+        if self._places is not None and stated is None and len(items) == len(self._places):
+            return items[self._places[name]]
+        group = items[self.spans(len(items), stated)[name]]
+        return group if name in self._lists else group[0] if group else None
 
     def spans(self, count: int, stated: Attribute | None) -> dict[str, slice]:
         """For so many, with the segment sizes that are `stated`."""
         key = count if stated is None else (count, stated)
-        if key not in self._spans:
+        spans = self._spans.get(key)
+        if spans is None:
             edges = pairwise(accumulate(self._sizes(count, stated), initial=0))
-            self._spans[key] = {name: slice(*edge) for name, edge in zip(self.constraints, edges, strict=True)}
-        return self._spans[key]
+            spans = self._spans[key] = {name: slice(*edge) for name, edge in zip(self.constraints, edges, strict=True)}
+        return spans
 
     def _sizes(self, count: int, stated: Attribute | None) -> Sequence[int]:
         constraints = self.constraints

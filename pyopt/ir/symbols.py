@@ -43,7 +43,12 @@ def may_be_symbol_table(op: Operation) -> bool:
 
 
 def has_symbol_refs(op: Operation) -> bool:
-    return bool((op.properties.flags | op.attributes.flags) & HAS_SYMBOL)
+    return _holds_refs(op.properties) or _holds_refs(op.attributes)
+
+
+def _holds_refs(attributes: DictionaryAttr) -> bool:
+    """Most are empty, which is the quicker question."""
+    return bool(attributes) and attributes.flags & HAS_SYMBOL != 0
 
 
 def symbol_refs_in(value: Interned) -> list[SymbolRefAttr]:
@@ -145,7 +150,11 @@ def replace_sure_refs(op: Operation, change: Callable[[SymbolRefAttr], Attribute
 
 
 def _is_sure_of_refs(op: Operation) -> bool:
-    return op.carried is None and not (op.properties.has_typed_refs or op.attributes.has_typed_refs)
+    return op.carried is None and not (_types_refs(op.properties) or _types_refs(op.attributes))
+
+
+def _types_refs(attributes: DictionaryAttr) -> bool:
+    return _holds_refs(attributes) and attributes.has_typed_refs
 
 
 def doubtful_refs(op: Operation) -> list[SymbolRefAttr]:

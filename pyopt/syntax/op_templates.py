@@ -16,6 +16,7 @@ from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.locations import Location
 from pyopt.ir.native import mypyc_attr
 from pyopt.ir.operations import Operation
+from pyopt.ir.signatures import Signature
 from pyopt.ir.types import FunctionType, Type
 
 if TYPE_CHECKING:
@@ -147,9 +148,8 @@ class OpTemplate:
         """Whether the text of a carried op ends in a keyword, after which more may well follow."""
         self.is_wary = False
         """Whether it matters to a carried op how the statement after it is laid out."""
-        self.was_used = False
-        self.signature: object = None
-        """That of its plain ops from the second on. A copy has its own."""
+        self.signature: Signature | None = None
+        """That of its plain ops. A copy has its own."""
         self.starts_plainly = False
         """Whether a line of its shape is the start of a statement, whatever stands around it."""
         self.is_reusable = True

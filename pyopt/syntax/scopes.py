@@ -53,6 +53,8 @@ class ValueScopes:
         """The visible names in order of definition, so that leaving a region can drop its own."""
         self.awaited: dict[str, tuple[Value, int]] = {}
         """For each name used before its definition, a stand-in and the offset of the first user."""
+        self.has_looked_ahead = False
+        """Whether any name was."""
         self.carried: list[Region] = []
         """The regions of carried ops being built, outermost first. Any may be isolated from above."""
         self._shadowed: dict[int, Value] = {}
@@ -88,6 +90,7 @@ class ValueScopes:
             if "#" in name and name.partition("#")[0] in self.visible:
                 self.fail("reference to invalid result number", offset, name)
             value = self.awaited.setdefault(name, (Value(type_), offset))[0]
+            self.has_looked_ahead = True
         if value.type is UNKNOWN_TYPE:
             value.type = type_
         elif type_ is not value.type and type_ is not UNKNOWN_TYPE:
@@ -144,6 +147,8 @@ class ValueScopes:
                     visible[defined[position]] = shadowed.pop(position)
                 else:
                     del visible[defined[position]]
+        elif mark == 0:
+            visible.clear()
         else:
             for name in defined[mark:]:
                 del visible[name]

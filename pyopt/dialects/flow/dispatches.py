@@ -104,8 +104,8 @@ def verify_parts(op: Operation) -> None:
     check_workload(op, op, "workload operands and workgroup count args mismatch ({given} vs {expected})")
 
 
-REGION.verify_regions(check_counts)
-WORKGROUPS.verify_regions(check_counts)
+REGION.verify_outline(check_counts)
+WORKGROUPS.verify_outline(check_counts)
 
 
 def _workgroup_query(what: str, summary: str) -> OpDef:

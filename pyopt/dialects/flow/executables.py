@@ -73,7 +73,7 @@ EXPORT = flow.define(
 )
 EXECUTABLE.verify(check_symbol)
 EXPORT.verify(check_symbol)
-EXPORT.verify_regions(check_counts)
+EXPORT.verify_outline(check_counts)
 
 
 def _read_entry_points(*references: list[str]) -> list[SymbolRefAttr]:

@@ -59,7 +59,7 @@ def define_structured(mnemonic: str, summary: str, role: Structured, *own_checks
         **facts,
     )
     definition.signature_checks += (check_destinations, *own_checks, _check_nest)
-    definition.region_rules.append(_check_body)
+    definition.verify_outline(_check_body)
     definition.compute_effects(_effects)
     definition.speculatable_if(_stays_in_bounds)
     return definition

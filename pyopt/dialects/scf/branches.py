@@ -67,8 +67,8 @@ def verify_if(op: Operation) -> None:
         raise op.error("must have an else block if defining values")
 
 
-IF.verify_regions(common.check_implicit_terminators)
-IF.verify_regions(_check_yields)
+IF.verify_outline(common.check_implicit_terminators)
+IF.verify_outline(_check_yields)
 IF.speculatable_if(lambda op: True)
 
 

@@ -38,7 +38,7 @@ FOR = scf.define(
     interfaces=[LoopLike(trip_count), COUNTED_LOOP, RELAYS_CARRIED],
 )
 FOR.speculatable_if(lambda op: known(op["step"]) == 1 or trip_count(op) is not None)
-FOR.verify_regions(common.check_implicit_terminators)
+FOR.verify_outline(common.check_implicit_terminators)
 
 
 @FOR.parser("for")
@@ -81,7 +81,7 @@ def print_for(op: Operation, p: Printer) -> None:
     p.write(p.attributes(op, [UNSIGNED]))
 
 
-@FOR.verify_regions
+@FOR.verify_outline
 def verify_for(op: Operation) -> None:
     initial, arguments, yielded = op.operands[3:], op.body.arguments, op.body.terminator.operands
     if len(initial) != len(op.results):

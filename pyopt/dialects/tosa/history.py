@@ -54,7 +54,7 @@ def leave_old_op(op: Operation) -> None:
 def _is_valid(op: Operation) -> bool:
     try:
         op.definition.check_signature(op)
-        op.definition.check_region_rules(op)
+        op.definition.check_outline(op)
     except VerifyError:
         return False
     return True

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import Final
 
 from pyopt.analysis.equivalence import head, head_with, nameless, structure, walk_in_order
 from pyopt.dialects.shared.iree.executables import (
@@ -21,7 +20,6 @@ from pyopt.ir.symbols import SYMBOL_NAME, has_symbol_refs, map_symbol_refs, symb
 from pyopt.ir.traits import Trait
 
 Path = tuple[str, ...]
-_EXPORT: Final = Trait.EXPORT
 
 
 class Object:
@@ -37,7 +35,7 @@ class Object:
         for op in walk_in_order(root):
             if op.regions and op.definition.has(Trait.MODULE) and (holder := op.parent_op) is not None:
                 self._modules.setdefault(holder, []).append(op)
-            may_be_named = SYMBOL_NAME in op.properties or SYMBOL_NAME in op.attributes or op.definition.has(_EXPORT)
+            may_be_named = SYMBOL_NAME in op.properties or SYMBOL_NAME in op.attributes or op.definition.is_export
             if may_be_named and (name := own_name(op)) is not None:
                 parent = op.parent_op
                 above = () if op is root else self.paths[self.positions[parent]] if parent in self.positions else None
@@ -52,7 +50,7 @@ class Object:
         is_symbol = op in self.positions
         if not is_symbol and not has_symbol_refs(op):
             return head(op)
-        if op.definition.has(_EXPORT):
+        if op.definition.is_export:
             return self._describe_export(op)
         properties, attributes = self._by_position(op, op.properties), self._by_position(op, op.attributes)
         name = is_symbol and (symbol_name(op) if binds_by_name(op) else True)

@@ -42,6 +42,8 @@ class FileScope:
         """Whether it has an op under a name from before 2022, so that any op may be in a form of that time."""
         self.has_old_names = False
         """Whether it has an op in generic form that is valid only once it has today's name."""
+        self.has_valid_uses = False
+        """Whether the names in its text have shown that each op may use its operands."""
         self.foreign: dict[OpaqueType | OpaqueAttr, None] = {}
         """The types and encodings that are kept as text, in order."""
         self.respellings: dict[Any, Any] = {}

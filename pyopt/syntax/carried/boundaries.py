@@ -18,8 +18,10 @@ from pyopt.syntax.scanning.characters import (
     CARET,
     CLOSING_BRACE,
     COLON,
+    COMMA,
     EQUALS,
     LINE_FEED,
+    OPENING_BRACE,
     PARENTHESIS,
     PERCENT,
     QUOTE,
@@ -74,14 +76,9 @@ def starts_plainly(text: str, start: i64, end: i64) -> bool:
     """
     position = start
     if is_at(text, start, PERCENT):
-        position = skip_name(text, start + 1, end)
-        if position == start + 1:
+        position = _past_results(text, start, end)
+        if position == start:
             return False
-        if is_at(text, position, COLON) and (count := skip_digits(text, position + 1, end)) > position + 1:
-            position = count
-        if not (is_at(text, position, BLANK) and is_at(text, position + 1, EQUALS)):
-            return False
-        position = skip_indent(text, position + 2)
     elif is_at(text, start, CARET):
         stop = skip_name(text, start + 1, end)
         return stop > start + 1 and (is_at(text, stop, COLON) or is_at(text, stop, PARENTHESIS))
@@ -98,7 +95,21 @@ def starts_plainly(text: str, start: i64, end: i64) -> bool:
     while stop < end and ord(text[stop]) in (BLANK, LINE_FEED):
         stop += 1
     follower = ord(text[stop]) if stop < end else 0
-    return follower in (PERCENT, AT, CARET, CLOSING_BRACE) or is_letter(follower)
+    return follower in (PERCENT, AT, CARET, OPENING_BRACE, CLOSING_BRACE, PARENTHESIS) or is_letter(follower)
+
+
+def _past_results(text: str, start: i64, end: i64) -> i64:
+    """Where the op's name is after `%a, %b:2 = `, or else `start`."""
+    position = start
+    while is_at(text, position, PERCENT) and (stop := skip_name(text, position + 1, end)) > position + 1:
+        if is_at(text, stop, COLON) and (count := skip_digits(text, stop + 1, end)) > stop + 1:
+            stop = count
+        if is_at(text, stop, BLANK) and is_at(text, stop + 1, EQUALS):
+            return skip_indent(text, stop + 2)
+        if not is_at(text, stop, COMMA):
+            break
+        position = skip_indent(text, stop + 1)
+    return start
 
 
 def statements_follow() -> Matcher:

@@ -10,11 +10,10 @@ from __future__ import annotations
 from functools import partial
 from typing import Any, Final
 
-from pyopt.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
+from pyopt.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
 from pyopt.ir.interned import HAS_SYMBOL
 from pyopt.ir.symbols import SYMBOL_NAME, map_symbol_refs, symbol_refs_in
-from pyopt.ir.traits import Trait
-from pyopt.ir.weak_tables import intern
+from pyopt.ir.weak_tables import table_of
 from pyopt.syntax.attributes.foreign_bodies import STRING
 from pyopt.syntax.formats.op_formats import op_format
 from pyopt.syntax.lalr.tables import compiled
@@ -27,6 +26,10 @@ MAX_LINE: Final = 4096
 
 _DEFINES: Final = f'{SYMBOL_NAME} = "'
 _DEFINES_SYMBOL: Final = _DEFINES + "\r\r@"
+_STRINGS: Final = table_of(StringAttr)
+_REFERENCES: Final = table_of(SymbolRefAttr)
+_ARRAYS: Final = table_of(ArrayAttr)
+_DICTIONARIES: Final = table_of(DictionaryAttr)
 
 
 class Opening:
@@ -124,7 +127,7 @@ def _blank(shape: str) -> tuple[str, list[str]]:
 def _accounts_for(entry: OpTemplate | Label, words: list[str], shape: str) -> bool:
     """Whether the symbols and labels of the entry are those of the text. An export is named after its function."""
     found = _words(entry)
-    if isinstance(entry, OpTemplate) and entry.definition.has(Trait.EXPORT) and '"' not in shape:
+    if isinstance(entry, OpTemplate) and entry.definition.is_export and '"' not in shape:
         return set(words) == set(found)
     return sorted(words) == sorted(found)
 
@@ -164,23 +167,23 @@ def _rename(template: OpTemplate, renames: dict[str, str]) -> OpTemplate:
 
 
 def _rename_entries(attributes: DictionaryAttr, renames: dict[str, str]) -> DictionaryAttr:
-    if not attributes.flags & HAS_SYMBOL and SYMBOL_NAME not in attributes:
+    has_refs = attributes.flags & HAS_SYMBOL != 0
+    if not has_refs and SYMBOL_NAME not in attributes:
         return attributes
-    entries: list[tuple[str, Attribute]] = []
-    for key, value in attributes.entries:
+    entries: list[object] = list(attributes.entries)
+    for index, (key, value) in enumerate(attributes.entries):
         if key == SYMBOL_NAME and type(value) is StringAttr:
-            value = intern(StringAttr, (renames["@" + value.value][1:], value.type), value)
-        elif value.flags & HAS_SYMBOL:
-            value = _rename_refs(value, renames)
-        entries.append((key, value))
-    renamed: DictionaryAttr = intern(DictionaryAttr, (tuple(entries),), attributes)
+            entries[index] = key, _STRINGS.intern((renames["@" + value.value][1:], value.type))
+        elif has_refs and value.flags & HAS_SYMBOL:
+            entries[index] = key, _rename_refs(value, renames)
+    renamed: DictionaryAttr = _DICTIONARIES.intern((tuple(entries),), attributes)
     return renamed
 
 
 def _rename_refs(value: Any, renames: dict[str, str]) -> Any:
     if type(value) is SymbolRefAttr:
         nested = tuple([renames["@" + name][1:] for name in value.nested])
-        return intern(SymbolRefAttr, (renames["@" + value.root][1:], nested), value)
+        return _REFERENCES.intern((renames["@" + value.root][1:], nested))
     if type(value) is ArrayAttr:
-        return intern(ArrayAttr, (tuple([_rename_refs(part, renames) for part in value.elements]),), value)
+        return _ARRAYS.intern((tuple([_rename_refs(part, renames) for part in value.elements]),), value)
     return map_symbol_refs(value, partial(_rename_refs, renames=renames))

@@ -14,7 +14,7 @@ from pyopt.ir.diagnostics import PrintError, VerifyError
 from pyopt.ir.limits import deep_recursion
 from pyopt.ir.locations import Location
 from pyopt.ir.operations import Operation
-from pyopt.ir.signatures import Signature, quick_key, signature_key
+from pyopt.ir.signatures import quick_key, signature_key
 from pyopt.ir.types import Type, spell_results
 from pyopt.ir.values import Argument, Value, type_of
 from pyopt.syntax.formats.op_formats import op_format
@@ -230,10 +230,7 @@ class Printer:
             template = templates.get(key)
             is_renamed = template is None and self._generic and op.carried is None and _is_renamed(op.properties)
             if template is None and not is_renamed and key not in templates:
-                exact = signature_key(op) if isinstance(key, Signature) else key
-                template = templates[key] = templates[exact] if exact in templates else self._template(op)
-                if exact is not key:
-                    templates[exact] = template
+                template = templates[key] = self._template(op)
             out.append(indent)
             if results:
                 out.append(names.of(results[0]) if len(results) == 1 else names.heads[op])
@@ -267,8 +264,7 @@ class Printer:
 
     def _renamed(self, op: Operation) -> None:
         """In generic form, the ops that differ only in their symbols share a template."""
-        key = signature_key(op)
-        templates, like = self._templates["renamed ops"], (key[0], op.properties.model, key[2:])
+        templates, like = self._templates["renamed ops"], signature_key(op, op.properties.model)
         properties = self.spell.in_full(op.properties)
         template = templates.get(like)
         if template is None:

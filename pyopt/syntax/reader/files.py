@@ -78,7 +78,7 @@ def read(
         scanner, module = Scanner(scope), new_module(source)
         with reading(scope):
             statements = StatementParser(scanner, memo=memo, allow_unregistered=allow_unregistered).file()
-            IRBuilder(scanner).fill(module, statements)
+            scope.has_valid_uses = IRBuilder(scanner).fill(module, statements)
         return root_of(module, scope, verify=verify, implicit_module=implicit_module)
 
     misfit: Diagnostic | None = None
@@ -136,7 +136,7 @@ def _verify_input(root: Operation, scope: FileScope) -> None:
     """Verify what was just read, where a broken rule may only be one that another release does not have."""
     if not scope.has_old_names:
         with suppress(VerifyError):
-            return verifier.verify(root)
+            return (verifier.verify_resolved if scope.has_valid_uses else verifier.verify)(root)
         upgrade(root, scope)
     try:
         verifier.verify(root)

@@ -37,6 +37,9 @@ class IRBuilder:
         self.frames: list[Frame] = []
         self._locations: dict[LaterLocation, Location] = {}
         self._carried: CarriedScopes | None = None
+        self._signatures: dict[object, Signature] = {}
+        self._is_straight = True
+        """Whether no region has two blocks, none hides a value by isolation, and no hook has changed an op."""
 
     @property
     def carried(self) -> CarriedScopes:
@@ -46,10 +49,14 @@ class IRBuilder:
             self._carried = CarriedScopes(self.scopes, self.frames)
         return self._carried
 
-    def fill(self, module: Operation, statements: Statements) -> None:
-        """Put a file's statements into the empty body of `module`."""
+    def fill(self, module: Operation, statements: Statements) -> bool:
+        """Put a file's statements into the empty body of `module`.
+
+        Returns whether resolving their names has shown that each op may use its operands.
+        """
         self._statements(Frame(module.regions[0], statements, None), module.body)
         self.scopes.finish()
+        return self._is_straight and not self.scopes.has_looked_ahead and self._carried is None
 
     def location(self, given: Location | LaterLocation, offset: int) -> Location:
         if not isinstance(given, str):
@@ -96,11 +103,12 @@ class IRBuilder:
                 offset,
                 location,
             )
-            op.carried = template.carried
-            if template.signature is None and template.was_used:
-                template.signature = Signature(op)
-            op.signature = template.signature
-            template.was_used = True
+            if template.carried is not None:
+                op.carried = template.carried
+            elif template.signature is None:
+                op.signature = template.signature = self._signature(op, template)
+            else:
+                op.signature = template.signature
             last = block.last
             if last is None:
                 block.first = op
@@ -110,11 +118,10 @@ class IRBuilder:
             op.block = block
             block.last = op
             if template.result_groups:
-                name = names[0]
-                if name in visible or (awaited and name in awaited) or "#" in name:
-                    scopes.define_group(name, op.results, offset)
+                name, result = names[0], op.results[0]
+                if (awaited and name in awaited) or visible.setdefault(name, result) is not result:
+                    scopes.define(name, result, offset)
                 else:
-                    result = visible[name] = op.results[0]
                     result.name = name
                     defined.append(name)
         self.frames.pop()
@@ -124,6 +131,10 @@ class IRBuilder:
                 self.scanner.fail("reference to an undefined block", self.source.text.find(label, offset))
         if frame.symbol_candidates or frame.ties:
             self.carried.leave(frame)
+
+    def _signature(self, op: Operation, template: OpTemplate) -> Signature:
+        key = op.definition, op.properties, op.attributes, template.operand_types, template.result_types
+        return self._signatures.setdefault(key, Signature(op, template.operand_types, template.result_types))
 
     def _operands(self, template: OpTemplate, names: ValueNames, offset: int) -> tuple[Value, ...]:
         scopes, slots, types = self.scopes, template.operands, template.operand_types
@@ -158,6 +169,8 @@ class IRBuilder:
         block.append(op)
         if template.successors:
             op.set_successors([self.frames[-1].block(label, offset) for label in template.successors])
+        if template.finish or (template.definition.is_isolated and self.scopes.visible):
+            self._is_straight = False
         if template.regions:
             op.set_regions([Region() for _ in template.regions] if len(template.regions) > 1 else (Region(),))
         if template.carried is not None:
@@ -236,6 +249,8 @@ class IRBuilder:
         if block.region is not None:
             self.scanner.fail(f"redefinition of block '{label.name}'", offset)
         block.name = label.name[1:]
+        if frame.region.blocks:
+            self._is_straight = False
         frame.region.append(block)
         self._arguments(block, label.parameters, names, offset)
         return block

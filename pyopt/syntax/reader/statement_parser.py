@@ -261,6 +261,6 @@ class StatementParser:
             scanner.fail(mismatch, op.start)
         template.result_groups = groups
         is_simple = not (template.regions or template.successors or template.may_bind or template.may_define)
-        is_simple = is_simple and template.finish is None
+        is_simple = is_simple and template.finish is None and not (groups and "#" in op.names[0])
         template.is_plain = is_simple and (groups == (1,) or not (groups or template.is_wary))
         return template

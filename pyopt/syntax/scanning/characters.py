@@ -13,6 +13,7 @@ HASH: Final = 35
 DOLLAR: Final = 36
 PERCENT: Final = 37
 PARENTHESIS: Final = 40
+COMMA: Final = 44
 MINUS: Final = 45
 DOT: Final = 46
 SLASH: Final = 47
@@ -22,6 +23,7 @@ EQUALS: Final = 61
 AT: Final = 64
 CARET: Final = 94
 UNDERSCORE: Final = 95
+OPENING_BRACE: Final = 123
 CLOSING_BRACE: Final = 125
 
 

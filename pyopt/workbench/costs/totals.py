@@ -34,7 +34,7 @@ def _is_routine(op: Operation) -> bool:
 
 def _only_declares(op: Operation) -> bool:
     """Nothing runs where it stands."""
-    return _is_routine(op) or op.definition.has(Trait.EXPORT) or (symbol_name(op) is not None and _is_member(op))
+    return _is_routine(op) or op.definition.is_export or (symbol_name(op) is not None and _is_member(op))
 
 
 def _has_body(op: Operation) -> bool:
@@ -89,7 +89,7 @@ class Costs:
             return []
         named = (reference := callee_reference(op)) and self._symbols.resolve(op, reference)
         targets = [named] if named else list(possible_targets(op, self._symbols))
-        exports = [target for target in targets if target.definition.has(Trait.EXPORT)]
+        exports = [target for target in targets if target.definition.is_export]
         targets += [function for export in exports for function in possible_targets(export, self._symbols)]
         return list(filter(_is_routine, targets))
 

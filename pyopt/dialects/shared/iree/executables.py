@@ -58,7 +58,7 @@ def exported_op(export: Operation) -> Operation | None:
 
 def own_name(op: Operation) -> str | None:
     """As `symbol_name`, but right for an export in custom form too."""
-    if op.carried is None or not op.definition.has(Trait.EXPORT):
+    if op.carried is None or not op.definition.is_export:
         return symbol_name(op)
     position = _alias_position(op)
     return exported_function(op) if position is None else unquote(str(op.carried.essence.parts[position + 2]))
