@@ -27,7 +27,7 @@ from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.types import F32, F64, I1, I32, I64, INDEX, FloatType, FunctionType, Type
 
 Notation = Literal[
-    "attribute", "flag", "number", "boolean", "string", "name", "symbol", "type", "list", "items", "word", "words",
+    "attribute", "flag", "number", "boolean", "string", "symbol", "type", "list", "items", "word", "words",
     "record", "custom",
 ]  # fmt: skip
 """How a format writes the property: see `pyopt.syntax.formats.notations`."""
@@ -199,8 +199,6 @@ I32_ARRAY, I64_ARRAY, BOOL_ARRAY = dense_array(I32, I32_ATTR), dense_array(I64, 
 STRING = Property(
     "string attribute", lambda a: isinstance(a, StringAttr), decode=_VALUE, encode=StringAttr, notation="string"
 )
-BARE_NAME = STRING._changed(notation="name")
-"""A string that a format writes without quotes where it can."""
 OWN_SYMBOL = STRING._changed(notation="symbol")
 """A string that a format writes as `@name`."""
 FLAT_SYMBOL = Property(

@@ -97,8 +97,10 @@ class PrintTemplate:
         is_simple = is_simple and all(number == index for index, number in enumerate(last.order))
         is_simple = is_simple and (is_generic or op.definition.fits_operands is None)
         line_break = "\n" if op.carried else LINE_BREAK
-        self.line = last.parts if is_simple and not any(line_break in part for part in last.parts) else None
-        """The parts, if the op is one line whose gaps are its operands in order."""
+        self.line: list[str] | None = None
+        """If the op is one line whose gaps are its operands in order: what follows its results, and each operand."""
+        if is_simple and not any(line_break in part for part in last.parts):
+            self.line = [" = " + last.parts[0] if op.results else last.parts[0], *last.parts[2::2]]
 
 
 def unstated_attributes(op: Operation, stated: Collection[str]) -> DictionaryAttr:

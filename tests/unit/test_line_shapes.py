@@ -43,9 +43,11 @@ def starts(text):
 
 def test_a_plain_start_is_one_by_the_grammar():
     rng = random.Random(0)
-    pieces = [*'%^"(:. $-,=@#}\n', "%0", "%a", " = ", '"a.b"(', "a.b", "a", "2", " %", "^bb1", "return"]
+    pieces = [*'%^"(:. $-,=@#{}\n', "%0", "%a", ", %b", " = ", '"a.b"(', "a.b", "a", "2", " %", "^bb1", "return"]
     plain = [text for _ in range(20_000) if starts(text := "".join(rng.choices(pieces, k=rng.randrange(1, 7))))]
-    assert len(plain) > 500 and all(map(starts, ("%0:2 = a.b", "a.b %0", '"a"()', "^a:", "a.b ^a", "return\n }")))
+    assert len(plain) > 500 and all(
+        map(starts, ("%0:2 = a.b", "%a, %b:2 = a.b", "a.b {", "a.b %0", '"a"()', "^a:", "a.b ^a", "return\n }"))
+    )
     assert [text for text in plain if not all(next_statement(d)(text, 0) for d in (IN_CARRIED, "func"))] == []
 
 

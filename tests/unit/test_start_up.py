@@ -31,6 +31,31 @@ def test_a_plain_run_imports_click_and_nothing_heavy():
     assert not unneeded & {*modules}
 
 
+SPLATS = """func.func @f() -> (!torch.vtensor<[3,2],f32>, !torch.vtensor<[],f16>) {
+  %weights = torch.vtensor.literal(dense<0.5> : tensor<2x3xf32>) : !torch.vtensor<[2,3],f32>
+  %zero = torch.constant.int 0
+  %one = torch.constant.int 1
+  %half = torch.constant.int 5
+  %fill = torch.constant.float -2.5
+  %none = torch.constant.none
+  %0 = torch.aten.transpose.int %weights, %zero, %one : !torch.vtensor<[2,3],f32>, !torch.int, !torch.int
+    -> !torch.vtensor<[3,2],f32>
+  %1 = torch.aten.scalar_tensor %fill, %half, %none, %none, %none
+    : !torch.float, !torch.int, !torch.none, !torch.none, !torch.none -> !torch.vtensor<[],f16>
+  return %0, %1 : !torch.vtensor<[3,2],f32>, !torch.vtensor<[],f16>
+}"""
+
+
+def test_the_splats_of_pytorch_fold_without_numpy():
+    code = """import sys, pyopt
+module = pyopt.parse(sys.argv[1])
+pyopt.parse_pipeline("builtin.module(canonicalize)").run(module)
+print(module, "numpy" in sys.modules)"""
+    text = python(code, SPLATS)
+    assert "dense<5.000000e-01> : tensor<3x2xf32>" in text and "dense<-2.500000e+00> : tensor<f16>" in text
+    assert "aten" not in text and text.endswith("False\n")
+
+
 def test_a_plugin_can_use_all_of_lark():
     code = """from pyopt.syntax.lalr.lazy_lark import import_lark_lazily
 import_lark_lazily()

@@ -54,6 +54,15 @@ class OpFormat:
         self.bare_type_lists = [e for e in self.format.elements if definition.is_bundled and self._is_type_list(e)]
         """Those outside any optional group. MLIR cannot read one that is empty."""
 
+        self._lone_attribute = self._only_element()
+
+    def _only_element(self) -> Element | None:
+        """The attribute that is all there is to the format beside `attr-dict`, as in that of a constant."""
+        said = [element for element in self.format.elements if element.kind != "attributes"]
+        if len(said) != 1 or said[0].kind != "property" or self.infers_results or self.definition.is_loaded:
+            return None
+        return said[0] if self.format.spec(said[0].name).notation == "attribute" else None
+
     def _is_type_list(self, element: Element) -> bool:
         constraint = constraint_of(self.format, element) if element.kind == "types" else None
         return isinstance(constraint, Variadic) and not constraint.optional
@@ -143,6 +152,9 @@ class OpFormat:
 
     def write(self, op: Operation, p: Speller) -> str | None:
         """What follows the op's name, with gaps for names and regions. None if the format cannot say all of it."""
+        lone = self._lone_attribute
+        if lone is not None and not op.attributes and len(op.properties) == 1 and lone.name in op.properties:
+            return lone.space + p.text(op.properties[lone.name])  # Each constant is new, so this is worth a short cut.
         properties, attributes = self._dictionaries(op)
         if attributes and ("attributes", "") not in self.format.keys:
             return None

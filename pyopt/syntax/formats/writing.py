@@ -82,7 +82,7 @@ class Writer:
     def _property(self, element: Element) -> str:
         spec, attribute = self.format.spec(element.name), self.part(element)
         attribute = spec.usual if attribute is None else attribute
-        if attribute is None or (spec.notation in ("string", "name", "symbol") and getattr(attribute, "type", None)):
+        if attribute is None or (spec.notation in ("string", "symbol") and getattr(attribute, "type", None)):
             raise CannotSay
         text = self.p(attribute) if element.is_qualified else notations.spell(spec, attribute, self.p)
         if text is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from pyopt.ir.attributes import UNIT, DictionaryAttr, DistinctId, IntegerAttr, StringAttr, SymbolRefAttr
+from pyopt.ir.attributes import UNIT, ArrayAttr, DictionaryAttr, DistinctId, IntegerAttr, StringAttr, SymbolRefAttr
 from pyopt.ir.diagnostics import PrintError
 from pyopt.ir.elements import Resource
 from pyopt.ir.interned import MAY_HAVE_ALIAS, Interned
@@ -107,13 +107,17 @@ class AttributePrinter(Speller):
         return usual if self.options.custom else None
 
     def text(self, value: Interned) -> str:
-        if type(value) is IntegerAttr or type(value) is StringAttr:  # To keep these costs more than to spell them.
-            return self.in_full(value)
         text = self._texts.get(value)
-        if text is None:
-            if value is UNKNOWN_TYPE and self._valid:
-                raise _lack_of_type(self.root)
-            text = self._texts[value] = self.alias(value) or self.in_full(value)
+        if text is not None:
+            return text
+        # To keep the text of a string or an integer costs more than to spell it.
+        if type(value) is StringAttr and value.type is None:
+            return quote(value.value)
+        if type(value) is IntegerAttr and value.type is not I1:
+            return f"{decimal(value.value)} : {self.text(value.type)}"
+        if value is UNKNOWN_TYPE and self._valid:
+            raise _lack_of_type(self.root)
+        text = self._texts[value] = self.alias(value) or self.in_full(value)
         return text
 
     def in_full(self, value: Interned) -> str:
@@ -123,13 +127,13 @@ class AttributePrinter(Speller):
 
             return pretty_location(value, self)
         # Those that every symbol or constant brings anew are spelled without a call into plain Python.
-        if type(value) is IntegerAttr and value.type is not I1:
-            return f"{decimal(value.value)} : {self.text(value.type)}"
         if type(value) is DictionaryAttr:
             return self.entries(value.entries, UNIT)
         if type(value) is SymbolRefAttr:
             return self.symbol(value.root, value.nested)
-        return quote(value.value) if type(value) is StringAttr and value.type is None else value.spell(self)
+        if type(value) is ArrayAttr and all(type(element) is SymbolRefAttr for element in value.elements):
+            return f"[{self.join(value.elements)}]"
+        return value.spell(self)
 
     def argument_location(self, location: Location) -> str:
         """It is written out, but its parts may be aliases."""

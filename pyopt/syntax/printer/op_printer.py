@@ -234,12 +234,11 @@ class Printer:
             out.append(indent)
             if results:
                 out.append(names.of(results[0]) if len(results) == 1 else names.heads[op])
-                out.append(" = ")
-            if template is not None and (line := template.line):
+            if template is not None and (line := template.line) and not self._is_within_line:
                 out.append(line[0])
                 for index, operand in enumerate(op.operands):
                     out.append(names.of(operand))
-                    out.append(line[2 * index + 2])
+                    out.append(line[index + 1])
             elif op.regions and op in names.put_off:
                 names.enter(op)
                 self._after_results(op, template, is_renamed)
@@ -250,6 +249,8 @@ class Printer:
             op = op.next
 
     def _after_results(self, op: Operation, template: PrintTemplate | None, is_renamed: bool) -> None:
+        if op.results:
+            self.out.append(" = ")
         if is_renamed:
             self._renamed(op)
         elif op.definition.fits_operands and op.carried is None and not op.definition.fits_operands(op):

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
+from pyopt.definitions.ops import OpDef
 from pyopt.definitions.registry import lookup
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.diagnostics import ParseError
@@ -38,6 +40,7 @@ class IRBuilder:
         self._locations: dict[LaterLocation, Location] = {}
         self._carried: CarriedScopes | None = None
         self._signatures: dict[object, Signature] = {}
+        self._lookup = cache(lookup)
         self._is_straight = True
         """Whether no region has two blocks, none hides a value by isolation, and no hook has changed an op."""
 
@@ -119,7 +122,7 @@ class IRBuilder:
             block.last = op
             if template.result_groups:
                 name, result = names[0], op.results[0]
-                if (awaited and name in awaited) or visible.setdefault(name, result) is not result:
+                if (awaited and name in awaited) or "#" in name or visible.setdefault(name, result) is not result:
                     scopes.define(name, result, offset)
                 else:
                     result.name = name
@@ -232,7 +235,7 @@ class IRBuilder:
             self._arguments(block, region_template.parameters, names, op.offset)
         if region_template.wraps and block:
             inner = self._operation(region_template.wraps, names, op.offset, bodies, op.given_location, block)
-            _terminate(op, block, inner.results)
+            self._terminate(op, block, inner.results)
         if statements:
             self._statements(Frame(region, statements, template), block)
         if region_template.if_empty and region_template.slot and not region.blocks:
@@ -240,9 +243,18 @@ class IRBuilder:
         if region_template.implicit_terminator:
             last = region.blocks[-1].last
             if last is None or not (last.definition.is_terminator or last.name == op.definition.implicit_terminator):
-                _terminate(op, region.blocks[-1], ())
+                self._terminate(op, region.blocks[-1], ())
         if len(self.scopes.defined) > mark:
             self.scopes.leave(mark)
+
+    def _terminate(self, op: Operation, block: Block, operands: Sequence[Value]) -> None:
+        assert op.definition.implicit_terminator is not None
+        kind: OpDef = self._lookup(op.definition.implicit_terminator)
+        if not (kind.regions or kind.properties or kind.results):  # As nearly all are, and much quicker to make.
+            block.append(Operation(kind, tuple(operands), ())).locate_at(op)
+            return
+        regions = [Region([Block()]) for name in kind.regions if not name.endswith("*")]
+        block.append(Operation.create(kind, *operands, regions=regions)).locate_at(op)
 
     def _label(self, frame: Frame, label: Label, names: ValueNames, offset: int) -> Block:
         block = frame.block(label.name, offset)
@@ -277,13 +289,3 @@ def _copy_implied(prototype: Region, region: Region, op: Operation) -> None:
             argument.origin = op.given_location or (op.source, op.offset, "")
     for inner in region.walk():
         inner.locate_at(op)
-
-
-def _terminate(op: Operation, block: Block, operands: Sequence[Value]) -> None:
-    assert op.definition.implicit_terminator is not None
-    kind = lookup(op.definition.implicit_terminator)
-    if not (kind.regions or kind.properties or kind.results):  # As nearly all are, and much quicker to make.
-        block.append(Operation(kind, tuple(operands), ())).locate_at(op)
-        return
-    regions = [Region([Block()]) for name in kind.regions if not name.endswith("*")]
-    block.append(Operation.create(kind, *operands, regions=regions)).locate_at(op)

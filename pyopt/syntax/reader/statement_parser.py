@@ -10,6 +10,7 @@ from typing import Final
 
 from pyopt.ir.diagnostics import Malformed, ParseError
 from pyopt.ir.limits import MAX_REGION_DEPTH, MAX_RESULTS
+from pyopt.ir.native import i64
 from pyopt.syntax.attributes.numbers import read_integer
 from pyopt.syntax.carried import boundaries
 from pyopt.syntax.memo.line_shapes import Blanker, before_space
@@ -27,7 +28,7 @@ from pyopt.syntax.op_templates import (
 from pyopt.syntax.reader import op_grammars
 from pyopt.syntax.reader.metadata import read_alias, read_metadata
 from pyopt.syntax.reader.op_forms import FormReader, Unfinished
-from pyopt.syntax.scanning.characters import skip_indent
+from pyopt.syntax.scanning.characters import CARET, CLOSING_BRACE, OPENING_BRACE, code_at, is_at, skip_indent
 from pyopt.syntax.scanning.literal_holes import HoleMemo
 from pyopt.syntax.scanning.scanner import Scanner, skip_space
 
@@ -94,14 +95,18 @@ class StatementParser:
 
     def _known_line(self, memo: Memo, start: int) -> Statement | None:
         text = self.text
-        if start >= len(text) or text[start] == "}" or text[start] == "^":
+        first = code_at(text, start)
+        if first in (CLOSING_BRACE, CARET):
             return None
         end = text.find("\n", start, start + MAX_LINE)
-        if end <= start or text[end - 1] == "{":
+        if end <= start or is_at(text, end - 1, OPENING_BRACE):
             return None
         cut = self._location_start(start, end)
         location = self.later_locations.get(text[cut:end]) if cut > 0 else None
-        shape, names = self.blanker.blank(start, before_space(text, end) if location is None else cut)
+        stop: i64 = cut
+        if location is None:
+            stop = before_space(text, end)
+        shape, names = self.blanker.blank(start, stop)
         entry = memo.entries.get(shape)
         if entry is None and (cut < 0 or location is not None) and text[start] not in "#!{":
             entry = memo.similar(shape)
@@ -261,6 +266,6 @@ class StatementParser:
             scanner.fail(mismatch, op.start)
         template.result_groups = groups
         is_simple = not (template.regions or template.successors or template.may_bind or template.may_define)
-        is_simple = is_simple and template.finish is None and not (groups and "#" in op.names[0])
+        is_simple = is_simple and template.finish is None
         template.is_plain = is_simple and (groups == (1,) or not (groups or template.is_wary))
         return template

@@ -53,7 +53,8 @@ def skip_digits(text: str, position: i64, end: i64) -> i64:
 def skip_word(text: str, position: i64, end: i64, *, with_minus: bool) -> i64:
     while position < end:
         code: i64 = ord(text[position])
-        if not (is_letter(code) or 48 <= code <= 57 or code in (DOT, DOLLAR) or (with_minus and code == MINUS)):
+        is_usual = 97 <= code <= 122 or 48 <= code <= 57 or code == UNDERSCORE
+        if not (is_usual or code in (DOT, DOLLAR) or 65 <= code <= 90 or (with_minus and code == MINUS)):
             break
         position += 1
     return position

@@ -10,10 +10,10 @@ from pyopt.dialects.torch.effects import is_frozen
 from pyopt.dialects.torch.records import record
 from pyopt.dialects.torch.rules.common import constant_of, folds, items_of, known, made_by, new_list, rewrites
 from pyopt.dialects.torch.types import ValueTensorType
-from pyopt.ir.attributes import Attribute
+from pyopt.ir.attributes import Attribute, FloatAttr
 from pyopt.ir.elements import DenseElementsAttr, ElementsAttr
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import ComplexType, IntegerType, Type
+from pyopt.ir.types import ComplexType, FloatType, IntegerType, TensorType, Type
 from pyopt.ir.values import Value
 from pyopt.rewriting.rewriter import Rewriter
 from pyopt.running.folding import evaluate_constants
@@ -125,6 +125,32 @@ def _fold_known_choice(op: Operation) -> Value | None:
         return None
     chosen = op.operands[1 if condition.numbers()[0] else 2]
     return chosen if chosen.type is type_ and type_.static_shape is not None and type_.dtype is not None else None
+
+
+def _splat_type(op: Operation) -> TensorType | None:
+    """That of a constant for its result, if that has elements."""
+    type_ = op.result.type.stands_for() if isinstance(op.result.type, ValueTensorType) else None
+    return type_ if isinstance(type_, TensorType) and type_.element_count else None
+
+
+@folds("view reshape unsqueeze squeeze squeeze.dim flatten.using_ints unflatten.int permute transpose.int")
+def _fold_rearranged_splat(op: Operation) -> Attribute | None:
+    """Whatever the other operands are. This and the next rule spare most exports the import of NumPy."""
+    splat = op.operands[0].constant
+    if not (isinstance(splat, DenseElementsAttr) and splat.is_splat) or (type_ := _splat_type(op)) is None:
+        return None
+    is_same = (type_.element, type_.element_count) == (splat.type.element, splat.type.element_count)
+    return DenseElementsAttr(type_, splat.data) if is_same else None
+
+
+@folds("scalar_tensor full")
+def _fold_exact_fill(op: Operation) -> Attribute | None:
+    fill = op["s" if "s" in op.definition.operands else "fill_value"].constant
+    type_ = _splat_type(op) if known(op["device"]) in (None, "cpu") else None
+    if not isinstance(fill, FloatAttr) or type_ is None or not isinstance(type_.element, FloatType):
+        return None
+    stored = FloatAttr.of(fill.value, type_.element)
+    return DenseElementsAttr.from_scalars(type_, [stored]) if stored.value == fill.value else None
 
 
 def _is_small(constant: ElementsAttr) -> bool:
