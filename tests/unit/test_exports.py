@@ -119,6 +119,36 @@ def test_random_ops_with_state_draw_anew_from_their_distributions(pipeline):
     assert abs(normal.mean()) < 0.2 and abs(normal.std() - 1) < 0.2 and set(whole.tolist()) == {-1, 0, 1}
 
 
+@pytest.mark.parametrize("pipeline", ["cse", "lower-to-loops"])
+def test_classes_are_drawn_by_their_softmax(pipeline):
+    text = """func.func @main(%logits: tensor<1x3xf32>) -> tensor<1x400xi64> {
+      %n = "tf.Const"() {value = dense<400> : tensor<i32>} : () -> tensor<i32>
+      %0 = "tf.Multinomial"(%logits, %n) : (tensor<1x3xf32>, tensor<i32>) -> tensor<1x400xi64>
+      return %0 : tensor<1x400xi64>
+    }"""
+    (drawn,) = pyopt.run(lowered(text, pipeline), [[0, -np.inf, np.log(3)]])
+    assert set(drawn[0].tolist()) == {0, 2} and 70 < (drawn == 0).sum() < 130
+
+
+def test_a_global_tensor_lasts_between_native_calls(command):
+    pytest.importorskip("llvmlite")
+    text = """ml_program.global private mutable @seed(dense<5> : tensor<i64>) : tensor<i64>
+    func.func private @double() -> tensor<i64> {
+      %0 = ml_program.global_load @seed : tensor<i64>
+      %1 = arith.addi %0, %0 : tensor<i64>
+      ml_program.global_store @seed = %1 : tensor<i64>
+      return %0 : tensor<i64>
+    }
+    func.func @main() -> (tensor<i64>, tensor<i64>) {
+      %0 = call @double() : () -> tensor<i64>
+      %1 = call @double() : () -> tensor<i64>
+      return %0, %1 : tensor<i64>, tensor<i64>
+    }"""
+    assert [x.item() for x in pyopt.run(pyopt.parse(text), engine="native")] == [5, 10]
+    flags = "--convert-mlprogram-to-memref", "--check-passes", "--check-runs=1", "--engine=native"
+    assert "2 of 2 functions ran and kept" in command(text.replace("private mutable", "public mutable"), *flags).stderr
+
+
 def test_a_lowered_function_is_run_with_the_arguments_that_it_had(command, tmp_path):
     text = """func.func @main(%key: tensor<2xui32>) -> (tensor<2xui32>, tensor<2xf32>) {
       %0 = mhlo.copy %key : tensor<2xui32>

@@ -360,6 +360,9 @@ class Cases(list):
             self(f"{name}BackpropFilter{version}", x, kernel, gradient, **attributes)
         plain = {"strides": [1, 2, 2, 1], "padding": "SAME"}
         self("Conv2DBackpropInput", [4, 3], self.f(2, 2, 3, 2), self.f(1, 2, 2, 2), **plain)
+        for padding, rate in (("SAME", 2), ("VALID", 1), ("VALID", 2)):
+            window = {"ksizes": [1, 2, 3, 1], "strides": [1, 3, 2, 1], "rates": [1, 1, rate, 1], "padding": padding}
+            self("ExtractImagePatches", self.f(2, 5, 8, 2), **window)
         self("Conv2D", self.f(0, 4, 4, 1), self.f(2, 2, 1, 3), **plain)
         self("Conv2DBackpropFilter", self.f(0, 4, 4, 1), [2, 2, 1, 3], self.f(0, 2, 2, 3), **plain)
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from pyopt.conversions.tf_to_stablehlo.lowering import TO_STABLEHLO, Given, lowers
-from pyopt.conversions.tf_to_stablehlo.reductions import running_totals
+from pyopt.conversions.tf_to_stablehlo.reductions import first_extreme, running_totals
 from pyopt.conversions.tf_to_stablehlo.tensors import Tensor, concatenate, constant, stack, where
 from pyopt.definitions.binding import require
 from pyopt.dialects import stablehlo as hlo
@@ -139,9 +139,20 @@ def _integers(shape: Tensor, *given: Given, sizes: Ints, op: Operation) -> Tenso
     return _with_sign(bits % _with_sign(high - low, bits.element), low.element) + low
 
 
+def _fresh(low: Tensor, high: Tensor, sizes: Ints, kind: str = "UNIFORM") -> Tensor:
+    """As in XLA, the seeds are not used."""
+    return low.make(hlo.RNG, low, high, low.full(sizes, [len(sizes)], I64), shape=sizes, rng_distribution=kind)
+
+
 @lowers("RandomUniform RandomUniformInt RandomStandardNormal")
 def _drawn(shape: Tensor, *limits: Tensor, sizes: Ints, op: Operation) -> Tensor:
-    """As in XLA, the seeds are not used."""
     low, high = limits or [shape.full(number, (), drawn_element(op, FloatType)) for number in (0, 1)]
-    kind = "NORMAL" if op.name == "tf.RandomStandardNormal" else "UNIFORM"
-    return low.make(hlo.RNG, low, high, shape.full(sizes, [len(sizes)], I64), shape=sizes, rng_distribution=kind)
+    return _fresh(low, high, sizes, "NORMAL" if op.name == "tf.RandomStandardNormal" else "UNIFORM")
+
+
+@lowers("Multinomial", widens=True)
+def _classes(logits: Tensor, count: Tensor, *, sizes: Ints) -> Tensor:
+    shape = [*sizes, logits.shape[1]]
+    noise = -(-_fresh(logits.full(2.0**-100, ()), logits.full(1, ()), shape).apply(hlo.LOG)).apply(hlo.LOG)
+    finite = where(logits.apply(hlo.IS_FINITE), logits, -math.inf)
+    return first_extreme(finite.broadcast(shape, [0, 2]) + noise, hlo.MAXIMUM, 2)

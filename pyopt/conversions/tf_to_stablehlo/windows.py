@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyopt.conversions.tf_to_stablehlo.lowering import lowers
-from pyopt.conversions.tf_to_stablehlo.tensors import Tensor, region
+from pyopt.conversions.tf_to_stablehlo.tensors import Tensor, concatenate, region
 from pyopt.dialects import stablehlo as hlo
 from pyopt.dialects.tf.sizes import Ints
-from pyopt.dialects.tf.windows import Slide, is_depthwise, window_of
+from pyopt.dialects.tf.windows import Slide, is_depthwise, patch_slides, window_of
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import TensorType
 
@@ -142,3 +142,17 @@ def _avg_pool_gradient(
     edges = list(map(_backward_edges, window_of(op).slides, sizes, ksize))
     spread = _shared_out(gradient, op, sizes).pad(edges, 0, [stride - 1 for stride in strides])
     return spread.reduce_windows(hlo.ADD, ksize, [1] * len(sizes), [(0, 0)] * len(sizes))
+
+
+@lowers("ExtractImagePatches")
+def _patches(images: Tensor, *, sizes: Ints, op: Operation) -> Tensor:
+    """A slice for each column of a window, and then one of those for each row."""
+    slides, widths = patch_slides(op), op["ksizes"]
+    found = images.pad(list(map(Slide.edges, slides, images.shape, widths)))
+    for axis in (2, 1):
+        spans, (stride, rate, _), parts = list(map(range, found.shape)), slides[axis], []
+        for start in range(0, widths[axis] * rate, rate):
+            spans[axis] = range(start, start + sizes[axis] * stride, stride)
+            parts.append(found.slice(spans))
+        found = concatenate(parts, 3)
+    return found

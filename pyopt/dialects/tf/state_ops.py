@@ -135,6 +135,7 @@ OTHERS: Table = {
     "FakeParam": _Op("-> output", "Stands for a result of the other branch, and is never read.", shape=UNCHECKED),
     "RandomUniform RandomStandardNormal": _Op("shape -> output", "Random numbers, which differ each time.", **_SEEDS),
     "RandomUniformInt": _Op("shape minval maxval -> output", "Random integers, which differ each time.", **_SEEDS),
+    "Multinomial": _Op("logits num_samples -> output", "Random classes for each row, by its softmax.", **_SEEDS),
     "XlaDynamicSlice": _Op("input start_indices size_indices -> output", "A box, moved inside the tensor."),
     "XlaDynamicUpdateSlice": _Op("input update indices -> output", "Replaces a box, moved inside the tensor."),
 }

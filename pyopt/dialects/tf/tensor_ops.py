@@ -189,6 +189,14 @@ WINDOWS: Table = {
     "AvgPool": Signature("value -> output", "The mean of each window, without padding.", ksize=INTS, **_WINDOW_2D),
     "AvgPool3D": Signature("input -> output", "The mean of each window, without padding.", ksize=INTS, **_WINDOW_3D),
     "AvgPoolGrad": _TO_MEANS(ksize=INTS, **_WINDOW_2D),
+    "ExtractImagePatches": Signature(
+        "images -> patches",
+        "Each window, laid along the channels.",
+        ksizes=INTS,
+        strides=INTS,
+        rates=INTS,
+        padding=STRING,
+    ),
     "AvgPool3DGrad": _TO_MEANS(ksize=INTS, **_WINDOW_3D),
 }
 

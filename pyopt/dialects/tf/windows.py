@@ -70,3 +70,12 @@ def window_of(op: Operation) -> Window:
 def is_depthwise(op: Operation) -> bool:
     """Its filter ends in the channels and how many each gives, and not in those of one group and of the result."""
     return op.name.startswith("tf.Depthwise")
+
+
+def patch_slides(op: Operation) -> list[Slide]:
+    """Those of an `ExtractImagePatches`."""
+    for factors in (op["ksizes"], op["strides"], op["rates"]):
+        is_spatial = len(factors) == 4 and factors[0] == factors[3] == 1 == min(factors)
+        require(is_spatial, f"has {list(factors)} for two positive numbers between two ones")
+    padding = None if word(op, "padding", "SAME", "VALID") == "SAME" else (0, 0)
+    return [Slide(stride, rate, padding) for stride, rate in zip(op["strides"], op["rates"], strict=True)]

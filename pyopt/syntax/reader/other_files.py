@@ -100,5 +100,9 @@ def explain(error: Diagnostic) -> None:
         error.message, error.hint = cause, None
     elif cause := next((cause for start, cause in _NO_IR.items() if re.match(start, line.lstrip("\ufeff"))), None):
         error.hint = f"{cause}; keep only the IR"
-    elif text[-len(line) - _HEAD :].rstrip().endswith(line.rstrip()) and text.count("{") > text.count("}"):
+    elif not error.message.startswith("unexpected character") and _is_cut_off(text, line):
         error.hint = "the file ends with a '{' open, so it may have been cut off"
+
+
+def _is_cut_off(text: str, line: str) -> bool:
+    return text[-len(line) - _HEAD :].rstrip().endswith(line.rstrip()) and text.count("{") > text.count("}")

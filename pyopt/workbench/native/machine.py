@@ -20,7 +20,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import MemRefType, TensorType, Type, element_type, plain_type
 from pyopt.running import memory
-from pyopt.running.arrays import convert
+from pyopt.running.arrays import convert, element_of
 from pyopt.running.choices import Choices
 from pyopt.running.descriptors import pointer_to
 from pyopt.running.errors import Failed, LimitReached, RunError, Stop, Undefined, Unsupported
@@ -29,7 +29,7 @@ from pyopt.running.handles import Variable
 from pyopt.running.interpreter import Machine
 from pyopt.running.meanings import Global
 from pyopt.running.memrefs import MemRef
-from pyopt.running.state import Limits, Output
+from pyopt.running.state import Limits, Output, global_value, set_global
 from pyopt.running.steps import FAULTS, as_stop
 from pyopt.running.values import holder
 from pyopt.workbench.checking.tuples import members_of, packed
@@ -220,7 +220,12 @@ def _storage(source: Operation) -> memory.Pointer:
     if source.definition is llvm.GLOBAL:
         return pointer_to_symbol(source)
     assert isinstance(source.definition.meaning, Global)
-    return pointer_to(source.definition.meaning.read(source))
+    if isinstance(held := source.definition.meaning.read(source), MemRef):
+        return pointer_to(held)
+    type_ = MemRefType(held.shape, element_of(held.dtype))
+    buffer = global_value((MemRef, source), lambda: MemRef.of(np.array(held), type_))
+    set_global(source, buffer.array)  # The tensor is from here on a view of what the compiled code writes.
+    return pointer_to(buffer)
 
 
 def _post(space: Space, mailbox: int, type_: Type, value: Any) -> None:

@@ -16,11 +16,12 @@ from pyopt.dialects.tf.sizes import (
     divided,
     need_rank,
     of_rank,
+    only,
     same_shape,
     same_size,
     sizes_in,
 )
-from pyopt.dialects.tf.windows import channel_of, is_depthwise, window_of
+from pyopt.dialects.tf.windows import Slide, channel_of, is_depthwise, patch_slides, window_of
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import Shape
 
@@ -71,6 +72,12 @@ def _pool(input: Dims, *, op: Operation) -> Shape:
 def _max_pool_gradient(input: Dims, output: Dims, gradient: Dims, *, op: Operation) -> Dims:
     same_shape(pooled := _pool(input, op=op), output, gradient)
     return of_rank(input, len(pooled))
+
+
+@shape_rule("ExtractImagePatches")
+def _patches(images: Dims, *, op: Operation) -> Shape:
+    *places, channels = map(Slide.places, patch_slides(op), of_rank(images, 4), op["ksizes"])
+    return (*places, count([*op["ksizes"], channels]))
 
 
 @shape_rule("AvgPoolGrad AvgPool3DGrad")
@@ -195,3 +202,4 @@ def _random(shape: Dims, key: Dims, counter: Dims, *scalars: Dims, shape_value: 
 shape_rule("RandomUniform RandomUniformInt RandomStandardNormal")(
     lambda shape, *limits, shape_value: sizes_in(shape, shape_value)
 )
+shape_rule("Multinomial")(lambda logits, _, *, num_samples_value: (of_rank(logits, 2)[0], only(num_samples_value)))

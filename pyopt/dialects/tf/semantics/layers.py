@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from pyopt.dialects.tf.inference.layers import scratch_shapes
-from pyopt.dialects.tf.semantics.common import check_indices, computes, ints, result_element
+from pyopt.dialects.tf.semantics.common import check_indices, computes, ints, moves, result_element
 from pyopt.dialects.tf.semantics.layout import cropped, padded
 from pyopt.dialects.tf.semantics.products import Sweep
 from pyopt.dialects.tf.semantics.reductions import summed
-from pyopt.dialects.tf.windows import channel_of, window_of
+from pyopt.dialects.tf.windows import channel_of, patch_slides, window_of
 from pyopt.ir.operations import Operation
 from pyopt.running.arrays import Array, limits_of
 from pyopt.running.meanings import Portable
@@ -47,6 +47,12 @@ def _max_pool_gradient(input: Array, output: Array, gradient: Array, *, op: Oper
 def _avg_pool(input: Array, *, op: Operation) -> Any:
     sweep = _sweep(op, input.shape)
     return _pooled(np.add, sweep, input, 0) / _pooled(np.add, sweep, np.ones_like(input), 0)
+
+
+@moves("ExtractImagePatches")
+def _patches(images: Array, *, op: Operation) -> Array:
+    sweep = Sweep(patch_slides(op), images.shape, op["ksizes"])
+    return np.concatenate([view for _, view in sweep.views(padded(images, sweep.edges))], -1)
 
 
 @computes("AvgPoolGrad AvgPool3DGrad")

@@ -14,7 +14,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.types import F32, F64, I64, FloatType, IntegerType, Type
 from pyopt.running.arrays import Array, convert, from_bits
 from pyopt.running.errors import Unsupported, undefined_if
-from pyopt.running.state import current, global_value
+from pyopt.running.state import current, global_value, reserve
 
 _WORD = 0xFFFFFFFF
 
@@ -142,3 +142,11 @@ def _drawn_integers(shape: Array, low: Array, high: Array, *, op: Operation) -> 
     undefined_if(low >= high, "its range is empty")
     offsets = _shaped(_paired(_fresh_words(shape, I64, op)), shape) % np.uint64(high.item() - low.item())
     return offsets.astype(low.dtype) + low
+
+
+@computes("Multinomial")
+def _classes(logits: Array, count: Array, *, op: Operation) -> Any:
+    """The largest of the logits, each with Gumbel's noise. One that is not finite is never drawn."""
+    shape = np.array(reserve([len(logits), count.item(), logits.shape[1]]))
+    noise = -np.log(-np.log(_shaped(_fractions(_fresh_words(shape, F64, op), F64), shape)))
+    return (np.where(np.isfinite(logits), logits, -np.inf)[:, None] + noise).argmax(-1)
