@@ -47,9 +47,9 @@ def _keeps_dtype(op: Operation, type_: ValueTensorType) -> bool:
 def _keeps_order(op: Operation, type_: ValueTensorType) -> bool:
     """The items come first, since seeing that the list never changes takes a look at all its users."""
     listed, rank = made_by(op["dims"], "prim.ListConstruct"), len(type_.shape or ())
-    dims = listed.operands if listed else ()
-    is_same = len(dims) == rank and all(known(dim) in (n, n - rank) for n, dim in enumerate(dims))
-    return is_same and is_frozen(op["dims"])
+    if listed is None or len(listed.operands) != rank:
+        return False
+    return all(known(dim) in (n, n - rank) for n, dim in enumerate(listed.operands)) and is_frozen(listed.result)
 
 
 def _is_whole_slice(op: Operation, type_: ValueTensorType) -> bool:

@@ -206,3 +206,11 @@ func.func @boxed_numbers(%n: !torch.int) -> (!torch.int, !torch.int, !torch.int)
   %2 = torch.aten.Int.Tensor %written : !torch.tensor<[],si64> -> !torch.int
   return %0, %1, %2 : !torch.int, !torch.int, !torch.int
 }
+
+// CHECK-LABEL: @unknown_order
+// CHECK: torch.aten.permute
+func.func @unknown_order(%x: !torch.vtensor, %some: !torch.list<int>) -> !torch.vtensor {
+  %dims = torch.aten.add.t %some, %some : !torch.list<int>, !torch.list<int> -> !torch.list<int>
+  %0 = torch.aten.permute %x, %dims : !torch.vtensor, !torch.list<int> -> !torch.vtensor
+  return %0 : !torch.vtensor
+}
