@@ -21,6 +21,7 @@ _HOOKS = (
     "materialize",
     "retype_constant",
     "mend",
+    "watch",
     "shapes",
     "read_type",
     "advise",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -93,6 +94,8 @@ class Namespace:
         """Is given what a pass has changed, if the dialect's ops can become invalid through a change to others."""
         self.advise: Callable[[Operation], str | None] | None = None
         """What a user can do about an op of the dialect that a lowering has left."""
+        self.watch: Callable[[Operation], AbstractContextManager[None]] | None = None
+        """Encloses each pass, if it takes the IR before and after one to keep the meaning of the dialect's ops."""
         self.shapes: Shapes | None = None
         self.read_type: Callable[[OpaqueType], Type] | None = None
         """Checks or normalizes a type that has no record, as it is read. It may raise `Malformed`."""

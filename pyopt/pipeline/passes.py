@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from pyopt.ir.diagnostics import Diagnostic, emit
 from pyopt.ir.operations import Operation
-from pyopt.rewriting.mending import mend
+from pyopt.rewriting.mending import mend, watching
 
 T = TypeVar("T")
 
@@ -27,7 +27,8 @@ def option(default: T, *, help: str) -> T:
 def _with_mending(run: Callable[[Any, Operation], bool]) -> Callable[[Any, Operation], bool]:
     @wraps(run)
     def run_and_mend(self: Any, op: Operation) -> bool:
-        changed = run(self, op)
+        with watching(op):
+            changed = run(self, op)
         if changed is not False:
             mend(op)
         return changed

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack
+
 from pyopt.definitions.registry import loaded_dialects
 from pyopt.ir.operations import Operation
 
@@ -11,6 +13,15 @@ def mend(root: Operation) -> None:
     for dialect in loaded_dialects():
         if dialect.mend:
             dialect.mend(root)
+
+
+def watching(root: Operation) -> ExitStack:
+    """Within it, the dialects keep what a change to the ops in `root` could lose unseen."""
+    stack = ExitStack()
+    for dialect in loaded_dialects():
+        if dialect.watch:
+            stack.enter_context(dialect.watch(root))
+    return stack
 
 
 def is_fragile(op: Operation) -> bool:

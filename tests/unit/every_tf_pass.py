@@ -43,7 +43,7 @@ def passes_for(seed):
     writer, chosen = TFWriter(seed), random.Random(seed)
     names = TPU * writer.has_clusters + chosen.sample(ANYWHERE, 4)
     if writer.has_primitives:
-        return [*BREAK_UP[:1], *names]
+        return [*BREAK_UP[:1], *names, *BREAK_UP]
     names += ["tf-executor-to-functional-conversion", *chosen.sample(ANYWHERE, 4)]
     return names + (["tf-to-stablehlo"] if chosen.random() < 0.6 else [*BREAK_UP, *chosen.sample(ANYWHERE, 2)])
 

@@ -40,7 +40,7 @@ class Function:
             return LIST
         return tensor(shape if is_exact else self.random.choice([None, None, shape, ("?",) * len(shape)]), kind)
 
-    def op(self, name, operands, results=(), attributes="", *, keeps=True, types=None):
+    def op(self, name, operands, results=(), attributes="", *, keeps=True, types=None, after=()):
         number = len(self.lines)
         types = types or [self.loose(*result) for result in results]
         values = [
@@ -53,7 +53,7 @@ class Function:
         text = f'"tf.{name}"({listed(operands)}) {{{attributes}}} : ({listed(operands, 1)}) -> ({listed(values, 1)})'
         names = [value.name for value in values]
         if self.is_graph:
-            awaited = ", ".join(dict.fromkeys([self.last[name] for name in variables if name in self.last]))
+            awaited = ", ".join(dict.fromkeys([*after, *[self.last[name] for name in variables if name in self.last]]))
             text, names = f"tf_executor.island({awaited}) wraps {text}", [*names, f"%c{number}"]
             self.last |= dict.fromkeys(variables, names[-1])
         self.is_stateful |= bool(variables)
@@ -240,12 +240,20 @@ class Function:
         """An op whose result may be dead, or in a frame, and so must not be picked."""
         return self.op(name, operands, [operands[0][2:]], keeps=False, types=[operands[0].type])[0]
 
+    def with_pivot(self, x):
+        """Something like `x` that only a control edge keeps in its branch, or that folds to a constant."""
+        if self.random.random() < 0.5:
+            return self.inside(self.random.choice(["Identity", "OnesLike"]), x)
+        self.inside("Identity", x)
+        pivot = f"%c{len(self.lines) - 1}"
+        return self.op("Neg", [self.pick(shape=x.shape)], [x[2:]], keeps=False, types=[x.type], after=[pivot])[0]
+
     def merged(self, a, b):
         return self.node(f"Merge {a.name}, {b.name} : {a.type}", a, a)[0]
 
     def switch(self):
         x = self.pick()
-        no, yes = self.forked(x, self.pick("i1"))
+        no, yes = map(self.with_pivot, self.forked(x, self.pick("i1")))
         shared = self.op("Neg", [self.pick(shape=())], [("f32", ())])[0]
         self.values.append(
             self.merged(self.inside("Tanh", self.inside("Sub", no, shared)), self.inside("Mul", yes, shared))

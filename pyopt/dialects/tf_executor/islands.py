@@ -116,9 +116,13 @@ def merge(islands: Sequence[Operation], place: Operation, replacements: dict[Val
     for island in islands:
         forward(island.results, yielded(island), inside)
         island.body.terminator.erase()
+    # To hand on what another node gave is to wait for that node, even if nothing takes the output.
+    waits = {
+        out for out, value in inside.items() if not out.uses and (op := value.defining_op) and op.block is not body
+    }
     for op in body:
         remap(op, inside)
-    escaping = [output for output in inside if output.uses]
+    escaping = [output for output in inside if output.uses or output in waits]
     merged = new_island(place, list(dict.fromkeys(awaited)), body, [inside[output] for output in escaping])
     place.block.insert(merged, place)
     replacements.update(zip(escaping, merged.results, strict=False))

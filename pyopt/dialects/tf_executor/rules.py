@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pyopt.dialects.tf_executor.edges import restore_edges
 from pyopt.dialects.tf_executor.graphs import GRAPH, ISLAND
 from pyopt.dialects.tf_executor.islands import contents, control, inner_control_user, lift, yielded
 from pyopt.dialects.tf_executor.nodes import CONTROL_TRIGGER
@@ -25,13 +26,16 @@ def drop_idle_nodes(graph: Operation, rewriter: Rewriter) -> bool | None:
     """Remove each empty island or trigger that waits for nothing, or only hands on one value or control."""
     if inner_control_user(graph.body):
         return None
+    changed = restore_edges(graph)  # An island that this pass has emptied may not be idle.
     replacements: dict[Value, Value | None] = {}
     idle = [node for node in contents(graph) if _bypass(node, replacements)]
     for user in dict.fromkeys([user for value in replacements for user in value.uses]):
         rewriter.set_operands(user, _replaced(user, replacements))
     for node in reversed(idle):
         rewriter.erase(node)
-    return True if idle else None
+    if idle:
+        restore_edges(graph)
+    return changed or bool(idle) or None
 
 
 def _replaced(op: Operation, replacements: dict[Value, Value | None]) -> list[Value]:

@@ -6,16 +6,15 @@ or a caller in the module says otherwise, and `is_stateless = true` is a promise
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from pyopt.analysis.calls import components
 from pyopt.analysis.effects import is_pure
 from pyopt.definitions.interfaces import CallLike, FunctionLike
 from pyopt.dialects import tf, tf_device
-from pyopt.dialects.shared.functions import parameter_attributes
 from pyopt.dialects.tf.op_table import Row, row_of
-from pyopt.dialects.tf.variables import ANONYMOUS
+from pyopt.dialects.tf.variables import ANONYMOUS, first_aliases
 from pyopt.dialects.tf_executor.dialect import tf_executor
 from pyopt.dialects.tf_executor.graphs import GRAPH, ISLAND
 from pyopt.dialects.tf_type import may_be_reference, may_be_resource
@@ -90,12 +89,8 @@ class ModuleAccesses:
 
     def _summarize(self, function: Operation) -> _Summary:
         arguments = function.body.arguments
-        firsts: dict[Hashable, Value] = {}
-        for argument, stated in zip(
-            arguments, parameter_attributes(function, "arg_attrs", len(arguments)), strict=False
-        ):
-            first = firsts.setdefault(stated.get("tf._resource_arg_unique_id") or argument, argument)
-            self._places[argument] = frozenset([first])
+        for argument, first in zip(arguments, first_aliases(function), strict=True):
+            self._places[argument] = frozenset([arguments[first]])
         accesses = self._inside(function)
         shared = {place: is_written for place, is_written in accesses.items() if not isinstance(place, Value)}
         returned = function.body.terminator.operands if len(function.regions[0].blocks) == 1 else ()

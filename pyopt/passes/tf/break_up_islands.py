@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pyopt.dialects import tf
+from pyopt.dialects.tf_executor.edges import Signals, is_telling
 from pyopt.dialects.tf_executor.graphs import GRAPH, ISLAND, wrapped
 from pyopt.dialects.tf_executor.islands import (
     block_of,
@@ -18,6 +19,7 @@ from pyopt.dialects.tf_executor.islands import (
     remap,
     yielded,
 )
+from pyopt.dialects.tf_executor.nodes import MERGE
 from pyopt.ir.attributes import FALSE
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
@@ -68,6 +70,16 @@ def _fill(island: Operation) -> None:
     last.set_operands(op.results)
 
 
+def _copy_for_merges(island: Operation) -> None:
+    """No control makes a `Merge` dead, so what the island only hands on to one must go through an op."""
+    last = island.body.terminator
+    builder, values = Builder(island.body, last, island), list(last.operands)
+    for index, value in enumerate(last.operands):
+        if value.parent_block is not island.body and any(op.definition is MERGE for op in island.results[index].uses):
+            values[index] = builder.create(tf.IDENTITY, value, result_types=[value.type]).result
+    last.set_operands(values)
+
+
 def _is_stateful_control_flow(op: Operation | None) -> bool:
     """TensorFlow lowers such an op to many nodes, and its results alone wait for only some of them."""
     return op is not None and op.definition in tf.FUNCTIONAL_CONTROL_FLOW and op.attr("is_stateless") is FALSE
@@ -88,8 +100,14 @@ class _Splitter:
         self.replacements: dict[Value, Value] = {}
         self.ends: dict[Value, Value] = {}
         """For each output of an old island, the control that says that all its ops have run."""
+        self.signals, self.telling = Signals(), set[Operation | None]()
+        for node in contents(graph):
+            if is_telling(node, self.telling):
+                self.telling.add(node)
 
     def split(self, island: Operation) -> None:
+        """Each op still waits for all that the island did."""
+        _copy_for_merges(island)
         ops = contents(island)
         check_separable(ops)
         awaited = predecessors(ops, self.accesses.of)
@@ -98,8 +116,9 @@ class _Splitter:
         ]
         implied = {op for feeders in fed_by for op in feeders if not _is_stateful_control_flow(op)}
         implied.update([ops[position] for positions in awaited for position in positions])
-        passed_on = [op for value in yielded(island) if (op := value.defining_op) and self._is_node(op)]
-        start = self._all_of([*island.operands, *map(control, passed_on)], island)
+        start = self._all_of(
+            self._awaited(island, [op for op, each in zip(ops, fed_by, strict=True) if not each]), island
+        )
         controls: list[Value] = []
         outputs: dict[Value, Value] = {}
         for op, positions, feeders in zip(ops, awaited, fed_by, strict=True):
@@ -112,6 +131,14 @@ class _Splitter:
         forward(island.results, [*[outputs.get(value, value) for value in yielded(island)], end], self.replacements)
         self.ends.update(dict.fromkeys(island.results[:-1], end))
         island.erase()
+
+    def _awaited(self, island: Operation, firsts: Sequence[Operation]) -> list[Value]:
+        """The controls for what the island waits for, unless that is data which all the `firsts` take anyway."""
+        taken = set.intersection(*[set(op.operands) for op in firsts])
+        passed_on = [value for value in yielded(island) if (op := value.defining_op) and self._is_node(op)]
+        gates = [value for op in island.walk() for value in op.operands if value.defining_op in self.telling]
+        signals = map(self.signals.of, [*passed_on, *[value for value in gates if value not in taken]])
+        return list(dict.fromkeys([*island.operands, *signals]))
 
     def _is_node(self, op: Operation) -> bool:
         """Whether it is in the graph, or was before it was broken up."""
