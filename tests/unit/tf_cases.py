@@ -409,7 +409,8 @@ class Cases(list):
             transform = Fixed(f32([self.pick(1.5, 0.7), self.pick(0.6, 1.3)])), Fixed(f(2))
             settings = {"kernel_type": kernel, "antialias": self.pick(True, False)}
             self("ScaleAndTranslate", x, [6, 3], *transform, **settings)
-        self("ScaleAndTranslateGrad", f(2, 6, 3, 2), x, *transform, **settings)
+        for original in (x, x[:, :1]):
+            self("ScaleAndTranslateGrad", f(2, 6, 3, 2), original, *transform, **settings)
         for mode, method in product(["CONSTANT", "NEAREST", "REFLECT", "WRAP"], ["BILINEAR", "NEAREST"]):
             transforms = f(self.pick(1, 2), 8) * f32([1, 1, 3, 1, 1, 3, 0.02, 0.02])
             self("ImageProjectiveTransformV3", x, transforms, [3, 6], f(), interpolation=method, fill_mode=mode)

@@ -53,7 +53,7 @@ def _resize_gradient(gradient: Tensor, _: Tensor, *transform: Given, sizes: Ints
     for size, (pixels, weights) in zip(sizes[1:3], _taps(op, sizes, gradient.shape, transform), strict=True):
         rows = found.transpose([1, 0, 2, 3])
         terms = rows.reshape([len(pixels), 1, *rows.shape[1:]])
-        if weights.shape[1] > 1:
+        if (weights != 1).any():
             terms *= rows.full(weights[..., None, None, None], [*weights.shape, 1, 1, 1])
         points = rows.full(pixels[..., None], [*pixels.shape, 1], I32)
         found = scatter(rows.full(0, [size, *rows.shape[1:]]), points, terms, hlo.ADD)

@@ -225,6 +225,8 @@ def region(b: Builder, types: Sequence[Type], body: Callable[..., Sequence[Tenso
 
 def take(table: Tensor, indices: Tensor, axis: int = 0, batch: int = 0) -> Tensor:
     """The slices along `axis`. The first `batch` dimensions of both go together."""
+    if not table.size:  # No index is inside it, so this is in a loop or a branch that does not run.
+        return table.full(0, table.shape[:axis] + indices.shape[batch:] + table.shape[axis + 1 :])
     after = axis + indices.rank - batch
     numbers = hlo.GatherDimensions(
         offset_dims=(*range(batch, axis), *range(after, after + table.rank - axis - 1)),
@@ -241,6 +243,8 @@ def take(table: Tensor, indices: Tensor, axis: int = 0, batch: int = 0) -> Tenso
 def gather(table: Tensor, points: Tensor) -> Tensor:
     """The last dimension of `points` has indices into the first ones of `table`."""
     depth, start = points.shape[-1], points.rank - 1
+    if not table.size:
+        return table.full(0, points.shape[:-1] + table.shape[depth:])
     if not depth:
         return table.broadcast(points.shape[:-1] + table.shape)
     leading, offsets = tuple(range(depth)), tuple(range(start, start + table.rank - depth))
@@ -252,7 +256,7 @@ def gather(table: Tensor, points: Tensor) -> Tensor:
 
 def scatter(table: Tensor, points: Tensor, updates: Tensor, kind: OpDef | None) -> Tensor:
     """Combines slices as `gather` finds them, or without an op replaces them. A point outside is dropped."""
-    if not updates.size:
+    if not updates.size or not table.size:
         return table
     leading, start = tuple(range(points.shape[-1])), points.rank - 1
     numbers = hlo.ScatterDimensions(tuple(range(start, updates.rank)), leading, (), (), leading, start)
@@ -267,6 +271,8 @@ def _corner(x: Tensor, starts: Mapping[int, Tensor]) -> list[Tensor]:
 
 def dynamic_slice(x: Tensor, starts: Mapping[int, Tensor], shape: Ints) -> Tensor:
     """It starts at 0 in the other dimensions."""
+    if not x.size:
+        return x.full(0, shape)
     return x.make(hlo.DYNAMIC_SLICE, x, *_corner(x, starts), slice_sizes=shape) if starts else x
 
 
