@@ -9,7 +9,7 @@ from pyopt import Pass, Pipeline, PyoptError
 from pyopt.dialects.tf.records import record
 from pyopt.dialects.tf.state_ops import STATE_OPS
 from pyopt.dialects.tf_executor.graphs import ISLAND
-from pyopt.passes import TFRDecompose, TFRRaiseToTF, TFToStableHLO
+from pyopt.passes import ShapeInference, TFRDecompose, TFRRaiseToTF, TFToStableHLO
 from pyopt.workbench.checking.passes import PassChecker
 
 F, V, I, L = "tensor<f32>", "tensor<2xf32>", "tensor<i32>", "tensor<*x!tf_type.variant>"  # noqa: E741
@@ -131,6 +131,49 @@ def test_a_scatter_counts_each_update_of_one_row(name, expected):
     assert ran_and_lowered(text, [8, 6], [1, 1], [2, 4]) == [expected]
 
 
+@pytest.mark.parametrize(
+    ("name", "element", "start", "updates", "expected"),
+    [
+        ("Div", "i32", 100, [65537, 65535], 0),
+        ("Div", "i32", -(2**31), [2, -4], 2**28),
+        ("Div", "f32", 2.0**120, [2.0**70] * 2, 2.0**-20),
+        ("Mul", "f32", 0, [2.0**70] * 2, 0),
+        ("Mul", "f32", 3, [], 3),
+    ],
+)
+def test_a_scatter_applies_its_updates_one_by_one(name, element, start, updates, expected):
+    count = len(updates)
+    types = f"tensor<!tf_type.resource<tensor<1x{element}>>>", f"tensor<{count}xi64>", f"tensor<{count}x{element}>"
+    op = f'"tf.ResourceScatter{name}"(%v, %i, %x) : ({", ".join(types)}) -> ()'
+    text = "func.func @f(%v: {}, %i: {}, %x: {}) ".format(*types) + f"{{ {op} return }}"
+    assert ran_and_lowered(text, [start], [0] * count, updates) == [[expected]]
+
+
+def test_a_scatter_may_ignore_points_outside_its_variable():
+    types = f"({VARIABLE}, tensor<2x1xi32>, {V})"
+    op = f'"tf.ResourceScatterNdAdd"(%v, %i, %x) {{bad_indices_policy = "IGNORE"}} : {types} -> ()'
+    text = f"func.func @f(%v: {VARIABLE}, %i: tensor<2x1xi32>, %x: {V}) {{ {op} return }}"
+    assert ran_and_lowered(text, [8, 6], [[-1], [0]], [2, 4]) == [[12, 6]]
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        f'"tf.Gather"(%x, %i) : (tensor<0xf32>, {I})',
+        '"tf.GatherNd"(%x, %point) : (tensor<0xf32>, tensor<1xi32>)',
+        '"tf.StridedSlice"(%x, %point, %point, %point) {shrink_axis_mask = 1} : (tensor<0xf32>, '
+        "tensor<1xi32>, tensor<1xi32>, tensor<1xi32>)",
+    ],
+)
+def test_a_branch_that_is_not_taken_may_index_an_empty_tensor(read):
+    text = f"""func.func @f(%p: tensor<i1>, %x: tensor<0xf32>, %i: {I}, %point: tensor<1xi32>, %y: {F}) -> {F} {{
+      %r = "tf.IfRegion"(%p) ({{ %z = {read} -> {F} "tf.Yield"(%z) : ({F}) -> () }}, {{ "tf.Yield"(%y) : ({F}) -> () }})
+        : (tensor<i1>) -> {F}
+      return %r : {F}
+    }}"""
+    assert ran_and_lowered(text, False, [], 0, [1], 7) == [7]
+
+
 def test_a_slice_of_a_variable_is_assigned():
     bounds = [
         f'%{name} = "tf.Const"() {{value = dense<{n}> : tensor<1xi32>}} : () -> tensor<1xi32>'
@@ -145,8 +188,10 @@ def test_a_slice_of_a_variable_is_assigned():
 def list_program(steps, last):
     """The steps go on from `%l0`, the list of `%x`'s two rows. Each is an op, its other operands and any flag."""
     types = {"%x": "tensor<2x1xf32>", "%row": "tensor<1xf32>", "%picks": "tensor<2xi32>", "%l0": L}
+    types |= {"%none": "tensor<0xi32>", "%rows": "tensor<1xi32>", "%any": "tensor<1xi32>", "%cuts": "tensor<3xi32>"}
     lines = [f'%{n} = "tf.Const"() {{value = dense<{n - 1}> : {I}}} : () -> {I}' for n in range(6)]
-    lines.append('%picks = "tf.Const"() {value = dense<[3, 0]> : tensor<2xi32>} : () -> tensor<2xi32>')
+    for name, numbers in {"%picks": [3, 0], "%none": "", "%rows": [3], "%any": [-1], "%cuts": [1, 1, 2]}.items():
+        lines.append(f'{name} = "tf.Const"() {{value = dense<{numbers}> : {types[name]}}} : () -> {types[name]}')
     lines.append(f'%l0 = "tf.TensorListFromTensor"(%x, %0) : (tensor<2x1xf32>, {I}) -> {L}')
     for n, step in enumerate([*steps, last], 1):
         name, *words = step.split()
@@ -167,7 +212,7 @@ def list_program(steps, last):
         (["PushBack %row"], "Stack %0", [[1], [2], [7]]),
         (["PopBack %0", "Resize %4"], "Stack %0", [[1], [0], [0]]),
         (["Resize %2", "SetItem %3 %row resize_if_index_out_of_bounds"], "Stack %0", [[1], [0], [7]]),
-        (["ScatterIntoExistingList %x %picks"], "ConcatV2 %0 %picks", [2, 2, 0, 1]),
+        (["ScatterIntoExistingList %x %picks"], "ConcatV2 %0 %none", [2, 2, 0, 1]),
         (["Resize %5"], "Gather %picks %0", [[0], [1]]),
         (["ZerosLike", "SetItem %1 %row", "AddN %l0"], "Stack %0", [[8], [2]]),
         (["Resize %4"], "GetItem %3 %0", [0]),
@@ -176,6 +221,15 @@ def list_program(steps, last):
 def test_lists(steps, last, expected):
     """`%n` is n - 1, and an element that is not set is zeros."""
     assert ran_and_lowered(list_program(steps, last), [[1], [2]], [7]) == [expected]
+
+
+@pytest.mark.parametrize(("last", "expected"), [("GetItem %3 %rows", [0, 0, 0]), ("ConcatV2 %any %cuts", [1, 2, 0, 0])])
+def test_an_element_that_is_not_set_has_the_shape_that_is_asked_for(last, expected):
+    module = pyopt.parse(list_program(["Resize %4"], last))
+    Pipeline(ShapeInference()).run(module)
+    assert pyopt.run(module, [[1], [2]], [7])[0].tolist() == expected
+    with pytest.raises(PyoptError, match=r"do not fit into one tensor|no static shape"):
+        Pipeline(TFToStableHLO()).run(module)
 
 
 @pytest.mark.parametrize(

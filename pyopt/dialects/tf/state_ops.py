@@ -46,6 +46,9 @@ class _Op(Signature):
     constraints = {name: kind for names, kind in _KINDS.items() for name in names.split()}  # noqa: RUF012
 
 
+ROW_SCATTERS = " ".join([f"ResourceScatter{how}" for how in ("Add", "Div", "Max", "Min", "Mul", "Sub", "Update")])
+POINT_SCATTERS = " ".join([f"ResourceScatterNd{how}" for how in ("Add", "Max", "Min", "Sub", "Update")])
+
 VARIABLES: Table = {
     "VarHandleOp": _Op("-> resource", "The variable of a name.", container=_ANY_WORD, shared_name=_ANY_WORD),
     "VarIsInitializedOp": _Op("resource -> is_initialized", "Whether a variable has a value."),
@@ -57,10 +60,9 @@ VARIABLES: Table = {
     "DisableCopyOnRead": _Op("resource ->", "A hint for a variable, which changes no value."),
     "ResourceGather": _Op("resource indices -> output", "Some rows of a variable.", batch_dims=_ZERO),
     "ResourceGatherNd": _Op("resource indices -> output", "The slices of a variable at some points."),
-    "ResourceScatterAdd ResourceScatterDiv ResourceScatterMax ResourceScatterMin ResourceScatterMul "
-    "ResourceScatterSub ResourceScatterUpdate": _Op("resource indices updates ->", "Changes rows of a variable."),
-    "ResourceScatterNdAdd ResourceScatterNdMax ResourceScatterNdMin ResourceScatterNdSub ResourceScatterNdUpdate": (
-        _Op("resource indices updates ->", "Changes the slices of a variable at some points.")
+    ROW_SCATTERS: _Op("resource indices updates ->", "Changes rows of a variable."),
+    POINT_SCATTERS: _Op(
+        "resource indices updates ->", "Changes the slices of a variable at some points.", bad_indices_policy=_ANY_WORD
     ),
     "ResourceStridedSliceAssign": _Op(
         "resource begin end strides value ->", "Python's `variable[...] = value`.", **_MASKS

@@ -285,6 +285,8 @@ def stack(b: Builder, handle: Parts, tensor: Type, op: Operation) -> Value:
 @TO_TENSORS.on(record("TensorListConcatV2"))
 def concat(b: Builder, handle: Parts, tensor: Type, lengths: TensorType, op: Operation) -> Parts:
     count, (_, each, *rest) = _count(op, lengths), _shape(handle[1])
+    if _count(op, tensor) != count * each:
+        raise op.error("joins parts of different lengths, which do not fit into one tensor")
     joined = _reshaped(b, _first_rows(b, handle[1], count), [count * each, *rest])
     return as_types(b, [joined, integers(b, [each] * count, lengths.element)], [tensor, lengths])
 

@@ -6,10 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pyopt.dialects import tf
 from pyopt.dialects.tf import optimizers
 from pyopt.dialects.tf.casts import as_type
 from pyopt.dialects.tf.records import record, records
+from pyopt.dialects.tf.state_ops import POINT_SCATTERS, ROW_SCATTERS
 from pyopt.dialects.tf_type.shapes import subtypes_of
+from pyopt.ir.attributes import TRUE
+from pyopt.ir.blocks import Block, Region
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import I1, I32, TensorType, Type, element_type
 from pyopt.ir.values import Value
@@ -80,23 +84,48 @@ def _filling(b: Builder, value: Value, part: Value) -> Value:
     return build(b, "BroadcastTo", value, build(b, "Shape", part, element=I32))
 
 
-@DECOMPOSITION.on(*records(" ".join([f"ResourceScatterNd{how}" for how in ("Add", "Max", "Min", "Sub", "Update")])))
+@DECOMPOSITION.on(*records(POINT_SCATTERS))
 def scatter_points(b: Builder, resource: Value, indices: Value, updates: Value, op: Operation) -> tuple[()]:
-    kind = op.name.replace("tf.ResourceScatterNd", "TensorScatter")
-    return _assign(b, resource, build(b, kind, _read(b, resource, updates.type), indices, updates))
+    kind, old = op.name.replace("tf.ResourceScatterNd", "TensorScatter"), _read(b, resource, updates.type)
+    policy = op.attr("bad_indices_policy")
+    return _assign(b, resource, build(b, kind, old, indices, updates, bad_indices_policy=policy))
 
 
-@DECOMPOSITION.on(*records(" ".join([f"ResourceScatter{how}" for how in "Add Div Max Min Mul Sub Update".split()])))  # noqa: SIM905
+@DECOMPOSITION.on(*records(ROW_SCATTERS))
 def scatter_rows(b: Builder, resource: Value, indices: Value, updates: Value, op: Operation) -> tuple[()]:
     """One number may serve for all the updates."""
     how, old = op.name.removeprefix("tf.ResourceScatter"), _read(b, resource, updates.type)
     if not getattr(updates.type, "shape", None):
-        updates = _filling(b, updates, build(b, "GatherV2", old, indices, integers(b, 0)))
-    if how not in ("Div", "Mul"):
-        points = build(b, "ExpandDims", indices, integers(b, -1))
-        return _assign(b, resource, build(b, f"TensorScatter{how}", old, points, updates))
-    rows = build(b, "GatherV2", build(b, "Shape", old, element=I32), integers(b, 0), integers(b, 0))
-    return _assign(b, resource, build(b, how, old, build(b, "UnsortedSegmentProd", updates, indices, rows)))
+        updates = _filling(b, updates, _rows(b, old, indices))
+    if how in ("Div", "Mul"):
+        return _assign(b, resource, _one_by_one(b, how, old, indices, updates))
+    return _assign(b, resource, _scattered(b, how, old, indices, updates))
+
+
+def _rows(b: Builder, tensor: Value, indices: Value) -> Value:
+    return build(b, "GatherV2", tensor, indices, integers(b, 0))
+
+
+def _scattered(b: Builder, how: str, tensor: Value, indices: Value, rows: Value) -> Value:
+    return build(b, f"TensorScatter{how}", tensor, build(b, "ExpandDims", indices, integers(b, -1)), rows)
+
+
+def _one_by_one(b: Builder, how: str, old: Value, indices: Value, updates: Value) -> Value:
+    """A loop, since no op on tensors scatters so, and the product of a row's updates alone may overflow."""
+    indices = build(b, "Reshape", indices, integers(b, [-1]))
+    updates = build(b, "Reshape", updates, build(b, "Shape", _rows(b, old, indices), element=I32))
+    start, count = integers(b, 0), build(b, "Size", indices, element=I32)
+    types = [start.type, TensorType(None, element_type(old.type))]
+    cond, body = (Builder(Block(types), origin=b.origin) for _ in range(2))
+    assert cond.block is not None and body.block is not None
+    cond.create(tf.YIELD, build(cond, "Less", cond.block.arguments[0], count, types=[TensorType((), I1)]))
+    turn, tensor = body.block.arguments
+    index = _rows(body, indices, turn)
+    row = build(body, how, _rows(body, tensor, index), _rows(body, updates, turn))
+    following = build(body, "AddV2", turn, integers(body, 1), types=[turn.type])
+    body.create(tf.YIELD, following, _scattered(body, "Update", tensor, index, row))
+    regions = [Region([cond.block]), Region([body.block])]
+    return b.create(tf.WHILE_REGION, start, old, result_types=types, regions=regions, is_stateless=TRUE).results[1]
 
 
 @DECOMPOSITION.on(record("ResourceStridedSliceAssign"))

@@ -100,9 +100,9 @@ class Layout:
         return None if None in trips else math.prod([(count or 0) + in_test for count in trips])
 
 
-def numbers_in(op: Operation, name: str) -> tuple[int, ...]:
+def numbers_in(op: Operation, name: str, decided: str = "the length of its list") -> tuple[int, ...]:
     if (known := constant_integers(original(op[name]))) is None:
-        raise op.error(f"needs a constant for '{name}', since that decides the length of its list")
+        raise op.error(f"needs a constant for '{name}', since that decides {decided}")
     return known
 
 
@@ -178,6 +178,8 @@ class Layouts:
     def _items(self, op: Operation) -> Iterator[TensorType | Layout]:
         """What the op puts in or takes out."""
         parts = {**op.definition.operands, **op.definition.results}
+        if "item" in op.definition.results and op["item"].type.element_count is None:
+            numbers_in(op, "element_shape", "the shape of an element that is not set")
         for name in [name for name in ("item", "components") if name in parts]:
             for value in op[name] if name == "components" else [op[name]]:
                 yield self.of(value) if is_variant(value.type) else value.type

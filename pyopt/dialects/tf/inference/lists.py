@@ -19,7 +19,7 @@ from pyopt.dialects.tf.sizes import Dims, Known, count, less, listed, only, same
 from pyopt.dialects.tf_type import is_resource
 from pyopt.dialects.tf_type.shapes import SHAPES, Contents, are_alike, contents_of, is_variant, subtypes_of
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import TensorType, Type
+from pyopt.ir.types import TensorType, Type, element_type
 
 Rule = TypeVar("Rule", bound=Callable[..., Any])
 _DEEPEST = 24
@@ -153,20 +153,28 @@ def _item(handle: Type, stated: TensorType, shape: TensorType, known: Known) -> 
     return _fitted(_fitted(held, _dims(contents.declared)), _dims(_declared(shape, known)))
 
 
+def _one_item(handle: Type, stated: TensorType, shape: TensorType, known: Known) -> TensorType:
+    """If the op may ask for a whole shape, an element that is not set gets that, whatever shape the others have."""
+    asked, contents = _declared(shape, known), contents_of(handle)
+    if not isinstance(asked, int) and all(size is None or size >= 0 for size in asked or ()):
+        handle = _scalar(contents.but(subtypes=tuple([_fitted(element_type(t), None) for t in contents.subtypes])))
+    return _item(handle, stated, shape, known)
+
+
 def _stacked(count: Size, item: TensorType) -> TensorType:
     return TensorType(None if item.shape is None else (count, *item.shape), item.element)
 
 
 @_infer("TensorListGetItem")
 def _get_item(handle: Type, element_shape: TensorType, element_shape_value: Known, item: TensorType) -> Type:
-    return _item(handle, item, element_shape, element_shape_value)
+    return _one_item(handle, item, element_shape, element_shape_value)
 
 
 @_infer("TensorListPopBack")
 def _pop_back(handle: Type, element_shape: TensorType, element_shape_value: Known, item: TensorType) -> list[Type]:
     contents = contents_of(handle)
     rest = contents.but(length=less(contents.length, 1) if contents.length else None)
-    return [_scalar(rest), _item(handle, item, element_shape, element_shape_value)]
+    return [_scalar(rest), _one_item(handle, item, element_shape, element_shape_value)]
 
 
 @_infer("TensorListGather")
@@ -184,20 +192,36 @@ def _stack(
     return _stacked(length, _item(handle, tensor, element_shape, element_shape_value))
 
 
+def _part(op: Operation, element_shape_value: Known, leading_dims_value: Known) -> Dims:
+    """The shape of each element that a `TensorListConcatV2` joins. One that is not set may have its `leading_dims`."""
+    handle, element_shape, leading_dims, tensor = list[Any]([*op.operand_types, op.results[0].type])
+    shape = _item(handle, tensor, element_shape, element_shape_value).shape
+    require(shape != (), "cannot join scalars")
+    stated = same_shape(_dims(contents_of(handle).declared), _dims(_declared(element_shape, element_shape_value)))
+    others = listed(leading_dims.shape, leading_dims_value)
+    if shape is None or (others is not None and set(others) <= {shape[0]}):
+        return shape
+    return replaced(shape, 0, stated[0] if stated else None)
+
+
 @_infer("TensorListConcatV2")
 def _concat(
-    handle: Type, element_shape: TensorType, element_shape_value: Known, tensor: TensorType, lengths: TensorType
+    handle: Type,
+    element_shape_value: Known,
+    leading_dims_value: Known,
+    tensor: TensorType,
+    lengths: TensorType,
+    op: Operation,
 ) -> list[Type]:
-    shape, length = _item(handle, tensor, element_shape, element_shape_value).shape, contents_of(handle).length
-    require(shape != (), "cannot join scalars")
+    shape, length = _part(op, element_shape_value, leading_dims_value), contents_of(handle).length
     joined = shape and replaced(shape, 0, count([length, shape[0]]))
     return [TensorType(joined, tensor.element), TensorType((length,), lengths.element)]
 
 
 @record("TensorListConcatV2").infer_integers
-def _lengths(handle: Type, tensor: TensorType) -> list[Known]:
-    length, rows = contents_of(handle).length, _rows(tensor)
-    return [None, (rows // length,) * length if length and length <= MAX_SEEN and rows is not None else None]
+def _lengths(handle: Type, element_shape_value: Known, leading_dims_value: Known, op: Operation) -> list[Known]:
+    shape, length = _part(op, element_shape_value, leading_dims_value), contents_of(handle).length
+    return [None, shape[:1] * length if shape and length and length <= MAX_SEEN else None]
 
 
 @_infer("TensorListElementShape")

@@ -10,6 +10,7 @@ from pyopt.dialects.tf.inference.elementwise import ensured
 from pyopt.dialects.tf.inference.indexing import gathered, gathered_at_points
 from pyopt.dialects.tf.records import record
 from pyopt.dialects.tf.sizes import Dims, Known, of_rank, rank_of, same_shape, sizes_in
+from pyopt.dialects.tf.state_ops import POINT_SCATTERS, ROW_SCATTERS
 from pyopt.dialects.tf_type.shapes import subtypes_of
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import TensorType, Type
@@ -48,13 +49,13 @@ def _assign(resource: Dims, value: Dims, *, op: Operation) -> None:
     same_shape(_handle(op), value)
 
 
-@shape_rule(" ".join([f"ResourceScatter{how}" for how in ("Add", "Div", "Max", "Min", "Mul", "Sub", "Update")]))
+@shape_rule(ROW_SCATTERS)
 def _scatter(resource: Dims, indices: Dims, updates: Dims, *, op: Operation) -> None:
     if updates != ():
         same_shape(gathered(_handle(op), indices, axis_value=(0,), batch_dims=0), updates)
 
 
-@shape_rule(" ".join([f"ResourceScatterNd{how}" for how in ("Add", "Max", "Min", "Sub", "Update")]))
+@shape_rule(POINT_SCATTERS)
 def _scatter_points(resource: Dims, indices: Dims, updates: Dims, *, op: Operation) -> None:
     same_shape(gathered_at_points(_handle(op), indices), updates)
 

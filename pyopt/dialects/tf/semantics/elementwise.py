@@ -23,13 +23,13 @@ from pyopt.running.special_functions import logistic, make_complex, precisely
 
 
 def _dividing(on_integers: Function, on_floats: Function) -> Function:
-    def divide(x: Array, y: Array) -> Any:
+    def compute(x: Array, y: Array) -> Any:
         if x.dtype.kind in "fc":
             return on_floats(x, y)
         undefined_if(y == 0, "it divides an integer by zero")
         return on_integers(x, y)
 
-    return divide
+    return compute
 
 
 def _floor_mod(x: Array, y: Array) -> Any:
@@ -69,7 +69,7 @@ def _unless_zero(function: Function, place: int) -> Function:
     return lambda *operands: np.where(operands[place] == 0, 0, function(*operands))
 
 
-_divide = _dividing(scalars.quotient, operator.truediv)
+divide = _dividing(scalars.quotient, operator.truediv)
 
 on_elements(
     {
@@ -94,7 +94,7 @@ on_elements(
         "Add AddV2": operator.add,
         "Sub": operator.sub,
         "Mul": operator.mul,
-        "Div RealDiv": _divide,
+        "Div RealDiv": divide,
         "MulNoNan": _unless_zero(operator.mul, 1),
         "DivNoNan": _unless_zero(operator.truediv, 1),
         "Xdivy": _unless_zero(operator.truediv, 0),
@@ -138,7 +138,7 @@ on_elements(
         "Sigmoid": precisely(logistic),
         "ComplexAbs": precisely(abs),
         "Angle": precisely(np.angle),
-        "Inv Reciprocal": lambda x: _divide(np.ones_like(x), x),
+        "Inv Reciprocal": lambda x: divide(np.ones_like(x), x),
         "Sign": np.sign,
         "Pow": _power,
         "FloorDiv": _dividing(operator.floordiv, lambda x, y: np.floor(x / y)),

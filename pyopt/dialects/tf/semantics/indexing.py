@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from pyopt.dialects.tf.diagonals import Band, band_of
+from pyopt.dialects.tf.records import setting
 from pyopt.dialects.tf.semantics.common import check_indices, computes, ints, moves
+from pyopt.dialects.tf.semantics.elementwise import divide
 from pyopt.dialects.tf.slicing import cuts_of
 from pyopt.ir.operations import Operation
 from pyopt.running.arrays import Array, left_open, widened
@@ -56,7 +58,7 @@ def _points(indices: Array, shape: tuple[int, ...], op: Operation) -> tuple[Arra
     """For each point, its place among the slices in row-major order, and whether it is inside."""
     places, inside = np.zeros(indices.shape[:-1], np.int64), np.ones(indices.shape[:-1], bool)
     for column, size in zip(np.moveaxis(indices, -1, 0), shape, strict=False):
-        if op["bad_indices_policy"] != "IGNORE":
+        if setting(op, "bad_indices_policy") != "IGNORE":
             check_indices(np.asarray(column), size)
         places, inside = places * size + column, inside & (column >= 0) & (column < size)
     return np.asarray(places), np.asarray(inside)
@@ -68,30 +70,37 @@ def _as_slices(tensor: Array, indices: Array) -> Array:
 
 
 @moves("GatherNd")
-def _gather_nd(params: Array, indices: Array, *, op: Operation) -> Array:
+def gather_nd(params: Array, indices: Array, *, op: Operation) -> Array:
     (places, inside), table = _points(indices, params.shape, op), _as_slices(params, indices)
     found = np.zeros(places.shape + table.shape[1:], params.dtype)
     found[inside] = table[places[inside]]
     return found
 
 
-_COMBINE = {"Add": np.add, "Sub": np.subtract, "Max": np.maximum, "Min": np.minimum}
+def _divide_at(rows: Array, places: Array, divisors: Array) -> None:
+    """NumPy has no `at` for a division that rounds integers toward zero."""
+    for place, divisor in zip(places, divisors, strict=True):
+        rows[place] = divide(rows[place], divisor)
+
+
+_AT: dict[str, Any] = {"Sub": np.subtract.at, "Mul": np.multiply.at, "Div": _divide_at}
+_AT |= {"Max": np.maximum.at, "Min": np.minimum.at}
 
 
 @computes("TensorScatterAdd TensorScatterMax TensorScatterMin TensorScatterSub")
-def _combine(tensor: Array, indices: Array, updates: Array, *, op: Operation) -> Array:
+def combine(tensor: Array, indices: Array, updates: Array, *, op: Operation) -> Array:
     (places, inside), found = _points(indices, tensor.shape, op), tensor.copy()
-    _COMBINE.get(op.name[-3:], np.add).at(_as_slices(found, indices), places[inside], updates[inside])
+    _AT.get(op.name[-3:], np.add.at)(_as_slices(found, indices), places[inside], updates[inside])
     return found
 
 
 @computes("ScatterNd")
 def _scatter_nd(indices: Array, updates: Array, shape: Array, *, op: Operation) -> Array:
-    return _combine(np.zeros(ints(shape), updates.dtype), indices, updates, op=op)
+    return combine(np.zeros(ints(shape), updates.dtype), indices, updates, op=op)
 
 
 @moves("TensorScatterUpdate")
-def _update(tensor: Array, indices: Array, updates: Array, *, op: Operation) -> Any:
+def update(tensor: Array, indices: Array, updates: Array, *, op: Operation) -> Any:
     """Which of two updates of one place wins is left open."""
     (places, inside), last, first = _points(indices, tensor.shape, op), tensor.copy(), tensor.copy()
     _as_slices(last, indices)[places[inside]] = updates[inside]

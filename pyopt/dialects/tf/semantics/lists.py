@@ -211,11 +211,13 @@ def stack(handle: TensorList, element_shape: Array, num_elements: int, tensor: T
 
 @record("TensorListConcatV2").evaluate
 def concat(handle: TensorList, element_shape: Array, leading_dims: Array, tensor: TensorType) -> list[Any]:
-    """An element that is not set has as many rows as `leading_dims` says, or else as all the others have."""
+    """An element that is not set has the rows that `leading_dims` says, unless its shape must come from the others."""
     asked, given = same_shape(handle.declared, _declared(element_shape)), [i for i in handle.items if i is not None]
     undefined_if(asked == () or any(not item.ndim for item in given), "its elements are scalars")
     rest, firsts = same_shape(asked and asked[1:], *{item.shape[1:] for item in given}), {len(item) for item in given}
-    usual = asked[0] if asked and asked[0] is not None else firsts.pop() if len(firsts) == 1 else None
+    usual = asked[0] if asked else None
+    if usual is None and len(firsts) == 1 and (asked is None or None in asked[1:]):
+        usual = firsts.pop()
     free, items = TensorList((), None), list(handle.items)
     for index in [index for index, item in enumerate(items) if item is None]:
         rows = leading_dims[index] if usual is None and index < len(leading_dims) else usual

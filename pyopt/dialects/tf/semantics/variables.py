@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 
 from pyopt.dialects.tf import optimizers
+from pyopt.dialects.tf.inference.indexing import gathered_at_points
 from pyopt.dialects.tf.records import record, records
-from pyopt.dialects.tf.semantics.common import check_indices
-from pyopt.dialects.tf.semantics.indexing import gather, strided_slice
+from pyopt.dialects.tf.semantics.indexing import combine, gather, gather_nd, strided_slice, update
 from pyopt.dialects.tf.sizes import same_shape
+from pyopt.dialects.tf.state_ops import POINT_SCATTERS, ROW_SCATTERS
 from pyopt.dialects.tf.variables import ANONYMOUS
 from pyopt.dialects.tf_type.shapes import subtypes_of
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import TensorType, element_type
-from pyopt.running.arrays import Array, dtype_of, left_open, widened
+from pyopt.running.arrays import Array, dtype_of, widened
 from pyopt.running.errors import Undefined, undefined_if
 from pyopt.running.handles import Variable
 from pyopt.running.noise import noisy_function
@@ -71,60 +72,23 @@ def gather_rows(resource: Variable, indices: Array, batch_dims: int, output: Ten
     return gather(_value(resource, output), indices, batch_dims, batch_dims=batch_dims)
 
 
-def _places(indices: Array, shape: tuple[int, ...]) -> tuple[Array, ...]:
-    """The last dimension of `indices` has the coordinates of each point."""
-    undefined_if(not indices.ndim or indices.shape[-1] > len(shape), "its points do not fit its variable")
-    columns = tuple(map(np.asarray, np.moveaxis(indices, -1, 0)))
-    for column, size in zip(columns, shape, strict=False):
-        check_indices(column, size)
-    return (np.zeros(indices.shape[:-1], np.intp), *columns)
-
-
 @record("ResourceGatherNd").evaluate
-def gather_points(resource: Variable, indices: Array, output: TensorType) -> Any:
-    value = _value(resource, output)
-    return value[None][_places(indices, value.shape)]
-
-
-def _divide_at(array: Array, places: Any, divisors: Array) -> None:
-    """Integers round toward zero."""
-    if array.dtype.kind not in "iu":
-        np.divide.at(array, places, divisors)
-        return
-    undefined_if(divisors == 0, "divides by zero")
-    signs, array[...] = np.sign(array), abs(array)
-    np.multiply.at(signs, places, np.sign(divisors))
-    np.floor_divide.at(array, places, abs(divisors))
-    array *= signs
-
-
-_AT: dict[str, Any] = {"Add": np.add.at, "Sub": np.subtract.at, "Mul": np.multiply.at, "Div": _divide_at}
-_AT |= {"Max": np.maximum.at, "Min": np.minimum.at}
+def gather_points(resource: Variable, indices: Array, output: TensorType, op: Operation) -> Array:
+    gathered_at_points((value := _value(resource, output)).shape, indices.shape)
+    return gather_nd(value, indices, op=op)
 
 
 def scatter(resource: Variable, indices: Array, updates: Array, op: Operation) -> None:
-    """Which of two updates of one place wins is left open."""
-    old, how = _value(resource, updates), op.name.removeprefix("tf.ResourceScatter")
-    places = _places(indices if how.startswith("Nd") else indices[..., None], old.shape)
-    shape = places[0].shape + old.shape[len(places) - 1 :]
-    if updates.ndim or how.startswith("Nd"):
-        same_shape(shape, updates.shape)
-    new, updates = widened(old)[None].copy(), np.broadcast_to(widened(updates), shape)
-    if (combine := _AT.get(how.removeprefix("Nd"))) is not None:
-        combine(new, places, updates)
-    else:
-        new[places] = updates
-        is_contested = np.zeros(new.shape, bool)
-        np.logical_or.at(is_contested, places, (new[places] != updates) & ((updates == updates) | (new == new)[places]))
-        new = left_open(new, is_contested, new)
-    resource.value = new[0, ...].astype(old.dtype)
+    """One number may serve for all the updates of rows."""
+    old, takes_rows = _value(resource, updates), "Nd" not in op.name
+    points = indices[..., None] if takes_rows else indices
+    shape: Any = gathered_at_points(old.shape, points.shape)
+    same_shape(shape, None if takes_rows and not updates.ndim else updates.shape)
+    apply = update if op.name.endswith("Update") else combine
+    resource.value = apply(widened(old), points, np.broadcast_to(widened(updates), shape), op=op).astype(old.dtype)
 
 
-for _definition in records(
-    " ".join([f"ResourceScatter{how} ResourceScatterNd{how}" for how in ("Add", "Max", "Min", "Sub", "Update")])
-):
-    _definition.evaluate(scatter)
-for _definition in records("ResourceScatterDiv ResourceScatterMul"):
+for _definition in records(f"{ROW_SCATTERS} {POINT_SCATTERS}"):
     _definition.evaluate(scatter)
 
 

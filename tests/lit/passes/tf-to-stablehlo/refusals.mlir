@@ -60,3 +60,16 @@ func.func @main(%x: tensor<2xf32>, %y: tensor<3xf32>, %i: tensor<i32>) -> tensor
   %2 = "tf.TensorListGetItem"(%1, %i, %any) : (!list, tensor<i32>, tensor<i32>) -> tensor<*xf32>
   return %2 : tensor<*xf32>
 }
+
+// -----
+
+!list = tensor<!tf_type.variant<tensor<*xf32>>>
+func.func @main(%x: tensor<1x2xf32>, %shape: tensor<1xi32>, %i: tensor<i32>) -> tensor<*xf32> {
+  %any = "tf.Const"() {value = dense<-1> : tensor<i32>} : () -> tensor<i32>
+  %two = "tf.Const"() {value = dense<2> : tensor<i32>} : () -> tensor<i32>
+  %0 = "tf.TensorListFromTensor"(%x, %any) : (tensor<1x2xf32>, tensor<i32>) -> !list
+  %1 = "tf.TensorListResize"(%0, %two) : (!list, tensor<i32>) -> !list
+  // expected-error @below {{needs a constant for 'element_shape'}}
+  %2 = "tf.TensorListGetItem"(%1, %i, %shape) : (!list, tensor<i32>, tensor<1xi32>) -> tensor<*xf32>
+  return %2 : tensor<*xf32>
+}
