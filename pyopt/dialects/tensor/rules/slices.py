@@ -44,17 +44,19 @@ def _is_whole(op: Operation) -> bool:
 
 @EXTRACT_SLICE.fold
 def fold_extract_slice(op: Operation) -> Value | None:
-    """All of a tensor is that tensor, and a slice that was just inserted is what was inserted."""
+    """All of a tensor is that tensor, and a slice that was just inserted is what was inserted.
+
+    But a slice whose stride may be 0 overlaps itself, so that what is written to it cannot be read back.
+    """
     insert = op.operands[0].produced_by(INSERT_SLICE)
-    if insert and insert["source"].type is op.result.type and _is_same_slice(insert, op):
+    is_same = insert and insert["source"].type is op.result.type and _is_same_slice(insert, op)
+    if insert and is_same and all(map(known, Slice.of(op).strides)):
         return insert.operands[0]
     return op.operands[0] if _is_whole(op) else None
 
 
 def _is_same_slice(first: Operation, second: Operation) -> bool:
-    """With a stride of 0 a slice overlaps itself, so that what is written to it cannot be read back."""
-    part = Slice.of(first)
-    return part.same_as(Slice.of(second)) and 0 not in map(known, part.strides)
+    return Slice.of(first).same_as(Slice.of(second))
 
 
 @EXTRACT_SLICE.rewrite

@@ -331,3 +331,11 @@ func.func @tiles_merge(%t: tensor<9x9xf32>, %x: f32) -> (tensor<4x4xf32>, tensor
 // CHECK-NEXT: tensor.yield %arg1 : f32
 // CHECK-NEXT: } : tensor<3x2xf32> to tensor<3x4xf32>
 // CHECK-NEXT: return %padded_1, %padded_3 : tensor<4x4xf32>, tensor<3x4xf32>
+
+// CHECK-LABEL: func.func @stride_may_be_zero
+// CHECK: tensor.extract_slice
+func.func @stride_may_be_zero(%t: tensor<4xi32>, %u: tensor<3xi32>, %stride: index) -> tensor<3xi32> {
+  %i = tensor.insert_slice %u into %t[0] [3] [%stride] : tensor<3xi32> into tensor<4xi32>
+  %s = tensor.extract_slice %i[0] [3] [%stride] : tensor<4xi32> to tensor<3xi32>
+  return %s : tensor<3xi32>
+}
