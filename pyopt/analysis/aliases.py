@@ -156,8 +156,12 @@ def _lie_apart(first: Place, second: Place) -> bool:
     for parent, theirs in _branches(second).items():
         if parent in ours:
             one, other = ours[parent].part, theirs.part
-            return one is not None and other is not None and any(map(_ranges_differ, one, other))
+            return one is not None and other is not None and are_apart(one, other)
     return False
+
+
+def are_apart(first: Part, second: Part) -> bool:
+    return any(map(_ranges_differ, first, second))
 
 
 def _ranges_differ(first: tuple[object, object, object], second: tuple[object, object, object]) -> bool:

@@ -25,8 +25,6 @@ from pyopt.rewriting.rule_sets import Kind, Rule
 
 Operand = Value | float
 """A Python number becomes a constant of the type of the value beside it."""
-_LOOK_BACK = 32
-"""The insertions past which a member is looked for."""
 
 
 class Table(Conversion):
@@ -130,16 +128,8 @@ class Emitter:
     # Aggregates
 
     def member(self, aggregate: Value, *position: int) -> Value:
-        """What was put there, if that is in sight."""
-        source = aggregate
-        for _ in range(_LOOK_BACK):
-            if (op := source.produced_by(llvm.INSERTVALUE)) is None:
-                break
-            if (place := tuple(op["position"])) == position:
-                return op.operands[1]
-            if place[: len(position)] == position[: len(place)]:  # One is inside the other.
-                break
-            source = op.operands[0]
+        if (found := llvm.inserted_member(aggregate, position)) is not None:
+            return found
         return self(llvm.EXTRACTVALUE, aggregate, to=llvm.member_type(aggregate.type, position), position=position)
 
     def pack(self, type_: Type, members: Sequence[Operand], positions: Sequence[Sequence[int]] = ()) -> Value:

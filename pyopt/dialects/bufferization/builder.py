@@ -11,7 +11,7 @@ from pyopt.definitions.parts import SEGMENT_SIZES
 from pyopt.definitions.properties import i32_array
 from pyopt.dialects import memref
 from pyopt.dialects.memref import layouts
-from pyopt.dialects.memref.views import is_as_static, is_castable
+from pyopt.dialects.memref.views import surely_is
 from pyopt.dialects.shared.shaped.computing import sizes_of
 from pyopt.dialects.shared.shaped.retyping import admissible, as_index, cast_to, times
 from pyopt.dialects.shared.shaped.shapes import sizes, with_shape
@@ -40,11 +40,6 @@ def any_layout(type_: MemRefType) -> MemRefType:
     """The type that every strided buffer of that shape has."""
     layout = None if type_.shape is None else StridedLayoutAttr((None,) * len(type_.shape), None)
     return MemRefType(type_.shape, type_.element, layout, type_.memory_space)
-
-
-def surely_is(given: MemRefType, wanted: MemRefType) -> bool:
-    """Whether every buffer of the first type may be cast to the second."""
-    return given is wanted or (is_castable(given, wanted) and is_as_static(given, wanted))
 
 
 def common_type(types: Sequence[MemRefType]) -> MemRefType:

@@ -13,6 +13,10 @@ from pyopt.dialects.llvm.types import member_type
 from pyopt.ir.diagnostics import Malformed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type, VectorType
+from pyopt.ir.values import Value
+
+_LONGEST_SEARCH = 64
+"""Through insertions for the one that an extraction reads. A descriptor of rank 30 has fewer."""
 
 
 def _read_member(container: Type, position: Sequence[int]) -> Type:
@@ -95,3 +99,16 @@ def shuffled_type(v1: VectorType, mask: Sequence[int]) -> Type:
     require(mask, "expected a mask that is not empty")
     require(not (v1.scalable and any(mask)), "expected a splat operation for scalable vectors")
     return _shuffled(v1, mask)
+
+
+def inserted_member(container: Value, position: tuple[int, ...]) -> Value | None:
+    """What was put there, if that is in sight."""
+    for _ in range(_LONGEST_SEARCH):
+        if (insertion := container.produced_by(INSERTVALUE)) is None:
+            break
+        if (place := insertion["position"]) == position:
+            return insertion.operands[1]
+        if place[: len(position)] == position[: len(place)]:  # One is inside the other.
+            break
+        container = insertion.operands[0]
+    return None

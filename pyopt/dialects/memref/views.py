@@ -167,6 +167,11 @@ def is_as_static(source: MemRefType, dest: MemRefType) -> bool:
     return _shapes.says_as_much(*[(*sizes(t), *s.strides, s.offset) for t, s in ((source, first), (dest, second))])
 
 
+def surely_is(given: MemRefType, wanted: MemRefType) -> bool:
+    """Whether every buffer of the first type may be cast to the second."""
+    return given is wanted or (is_castable(given, wanted) and is_as_static(given, wanted))
+
+
 @named("cast", CAST).constrain
 def check_cast(source: MemRefType, dest: MemRefType) -> None:
     require(shapes_agree(source.shape, dest.shape), "requires the same shape for all operands and results")

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from pyopt.analysis.aliases import Place, may_overlap, one_of
 from pyopt.analysis.junctions import Junction, Passage
-from pyopt.dialects.bufferization.builder import common_type, memref_type, row_major, surely_is
+from pyopt.dialects.bufferization.builder import common_type, memref_type, row_major
+from pyopt.dialects.memref.views import surely_is
 from pyopt.dialects.shared.shaped.retyping import cast_to
 from pyopt.dialects.shared.sizes import shape_of
 from pyopt.ir.operations import Operation

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, TypeVar, cast
 from pyopt.analysis.aliases import Place, one_of
 from pyopt.analysis.tensor_reads import TensorReads
 from pyopt.dialects.bufferization import TO_BUFFER, TO_TENSOR
-from pyopt.dialects.bufferization.builder import BufferBuilder, any_layout, memref_type, surely_is
+from pyopt.dialects.bufferization.builder import BufferBuilder, any_layout, memref_type
+from pyopt.dialects.memref.views import surely_is
 from pyopt.dialects.shared.shaped.retyping import cast_to
 from pyopt.dialects.shared.sizes import shape_of
 from pyopt.ir.operations import Operation

@@ -10,7 +10,8 @@ from pyopt.analysis.allocations import base_of, is_allocation
 from pyopt.analysis.references import is_hidden
 from pyopt.definitions.interfaces import LoopLike
 from pyopt.dialects import memref
-from pyopt.dialects.bufferization.builder import BufferBuilder, memref_type, row_major, surely_is
+from pyopt.dialects.bufferization.builder import BufferBuilder, memref_type, row_major
+from pyopt.dialects.memref.views import surely_is
 from pyopt.dialects.shared.functions import parameter_attributes, set_signature, signature
 from pyopt.dialects.shared.shaped.retyping import cast_to
 from pyopt.ir.attributes import UNIT

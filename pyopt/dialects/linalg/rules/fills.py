@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 
+from pyopt.analysis.aliases import are_apart
 from pyopt.analysis.effects import is_pure
+from pyopt.definitions.bufferizing import Part
 from pyopt.definitions.ops import OpDef
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import COPY, FILL, PACK, TRANSPOSE
@@ -109,19 +111,6 @@ def _padded(op: Operation, scalar: Value, rewriter: Rewriter) -> Value | None:
     return _fill(rewriter, scalar, rewriter.create(tensor.EMPTY, dynamic, result_types=op.result_types).result)
 
 
-def _are_apart(first: Slice, second: Slice) -> bool:
-    def span(slice_: Slice, axis: int) -> tuple[int, int] | None:
-        offset, size, stride = (known(indices[axis]) for indices in slice_)
-        return (
-            None
-            if offset is None or size is None or not stride or stride < 0
-            else (offset, offset + (size - 1) * stride)
-        )
-
-    spans = [(span(first, axis), span(second, axis)) for axis in range(len(first.offsets))]
-    return any(a and b and (a[1] < b[0] or b[1] < a[0]) for a, b in spans)
-
-
 def _without_border(op: Operation, scalar: Value, rewriter: Rewriter) -> Value | None:
     """To insert a padded tensor where all is already the padding, insert only its inside."""
     pad, slice_ = op["source"].produced_by(tensor.PAD), Slice.of(op)
@@ -150,14 +139,14 @@ _USERS: dict[OpDef, Callable[[Operation, Value, Rewriter], Value | None]] = {
 def _inserts_over_filling(filled: Value) -> list[Operation]:
     """The `tensor.insert_slice` ops whose slice still holds only the filling."""
     found: list[Operation] = []
-    pending: list[tuple[Value, list[Slice]]] = [(filled, [])]
+    pending: list[tuple[Value, list[Part]]] = [(filled, [])]
     while pending and len(found) < _MAX_INSERTS:
         dest, written = pending.pop()
         for user in dest.uses:
             if user.definition is tensor.INSERT_SLICE and user["dest"] is dest and len(written) < _MAX_INSERTS:
-                slice_ = Slice.of(user)
-                found += [user] * all(_are_apart(slice_, earlier) for earlier in written)
-                pending.append((user.result, [*written, slice_]))
+                part: Part = tuple(zip(*Slice.of(user).settled(), strict=True))
+                found += [user] * all(are_apart(part, earlier) for earlier in written)
+                pending.append((user.result, [*written, part]))
     return found
 
 
