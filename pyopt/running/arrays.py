@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -80,6 +80,7 @@ def is_standard(dtype: Dtype) -> bool:
     return dtype.type.__module__ == "numpy"
 
 
+@cache
 def is_odd(element: Type) -> bool:
     """Whether its dtype holds more values than the integer type has."""
     return isinstance(element, IntegerType) and element.width not in _WHOLE_WIDTHS
@@ -141,19 +142,27 @@ def keeping_splats(array: Array, change: Callable[[Array], Array]) -> Array:
     return np.broadcast_to(change(compact(array)), array.shape) if 0 in array.strides else change(array)
 
 
+@lru_cache(maxsize=1024)
+def _stretched(sizes: tuple[int, ...], shape: tuple[int, ...], itemsize: int) -> tuple[int, ...]:
+    """The strides under which a contiguous array of those `sizes` has that shape."""
+    strides = [itemsize * math.prod(sizes[axis + 1 :]) * (size > 1) for axis, size in enumerate(sizes)]
+    if np.broadcast_shapes(sizes, shape) != shape:
+        raise ValueError(f"the shape {list(sizes)} does not broadcast to {list(shape)}")
+    return (0,) * (len(shape) - len(sizes)) + tuple(strides)
+
+
 def broadcast(array: Array, shape: Sequence[int]) -> Array:
-    """`np.broadcast_to` in half the time. `array` is a scalar, or each of its sizes is 1 or that in `shape`."""
-    if not (array.flags.c_contiguous and array.size and array.dtype.isbuiltin == 1) or array.dtype.hasobject:
+    """`np.broadcast_to` in a third of the time."""
+    dtype = array.dtype
+    if not (array.flags.c_contiguous and array.size and dtype.isbuiltin == 1) or dtype.hasobject:
         return np.broadcast_to(array, shape)
-    strides = [stride if size > 1 else 0 for size, stride in zip(array.shape, array.strides, strict=True)]
-    view: Array = np.ndarray(shape, array.dtype, array, 0, strides or [0] * len(shape))
+    view: Array = np.ndarray(shape, dtype, array, 0, _stretched(array.shape, tuple(shape), dtype.itemsize))
     view.setflags(write=False)
     return view
 
 
 def splat(value: Any, shape: Sequence[int], element: Type) -> Array:
-    array, sizes = convert(value, element), tuple(map(int, shape))
-    return np.broadcast_to(array, sizes) if array.ndim else broadcast(array, sizes)
+    return broadcast(convert(value, element), tuple(map(int, shape)))
 
 
 def unspecified(shape: Sequence[int], element: Type) -> Array:

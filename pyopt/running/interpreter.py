@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 import numpy as np
 
@@ -43,6 +44,7 @@ from pyopt.running.steps import (
     check_sizes,
     cost,
     fetcher,
+    grouped_alike,
     last_uses,
     runner,
     serves_any_run,
@@ -70,6 +72,7 @@ class Machine(Run):
         self.outlines: Outlines | None = None
         """Set to share with other runs the work of preparing blocks, which takes as long as running them once."""
         self.ownership = Ownership(self._entry_of_callee)
+        self.entered: WeakSet[Body] = WeakSet()
         self._bodies: dict[tuple[Operation, Indices], Body] = {}
 
     @contextmanager
@@ -82,7 +85,9 @@ class Machine(Run):
             CURRENT.reset(token)
 
     def release(self) -> None:
-        """After the run. Its plans hold constants, and would else wait for the collector of cycles."""
+        """After the run. Its plans hold its constants and its state, and a body may serve the next run too."""
+        for body in self.entered:
+            body.plans.clear()
         self._bodies.clear()
         self.weights.clear()
 
@@ -93,7 +98,7 @@ class Machine(Run):
                 raise Unsupported(f"pyopt has no definition of '{function.name}'")
             if not function.regions or not function.regions[0].blocks:
                 raise Unsupported(f"@{symbol_name(function)} has no body")
-            self._bodies[function, owned] = Body(self, function.regions[0], owned=owned)
+            self._bodies[function, owned] = Body(function.regions[0], owned=owned)
         return self._bodies[function, owned]
 
     def call(self, function: Operation, arguments: Sequence[Any]) -> list[Any]:
@@ -141,24 +146,27 @@ class Body:
 
     def __init__(
         self,
-        machine: Machine,
         region: Region,
         wanted: Sequence[Value] | None = None,
         varying: Collection[Operation] | None = None,
         owned: Indices = NONE,
     ) -> None:
-        self.machine = machine
         self.region = region
         self.wanted = wanted
         self.varying = varying
         """Set while the region runs on whole arrays: the ops that get those."""
         self.owned = owned
         """The arguments that it always gets to have for itself."""
-        self._plans: dict[Block, _Plan] = {}
+        self.plans: dict[Block, _Plan] = {}
+        """Those of the run that is going on."""
+
+    @property
+    def machine(self) -> Machine:
+        return CURRENT.get()  # type: ignore[return-value]
 
     def computing(self, wanted: Sequence[Value]) -> Body:
         """A body that gives other values of its one block, and runs only the ops that those need."""
-        return Body(self.machine, self.region, tuple(wanted))
+        return Body(self.region, tuple(wanted))
 
     def expect(self, runs: int) -> None:
         """Stop at once if so many runs would take more steps than are left."""
@@ -169,13 +177,13 @@ class Body:
         """An empty region gives nothing."""
         if not self.region.blocks:
             return []
-        machine, block = self.machine, self.region.blocks[0]
-        frame, branch = machine.frame, None
+        machine: Any = CURRENT.get()
+        block, frame, branch = self.region.blocks[0], machine.frame, None
         values: Sequence[Any] = arguments
         if given:
             frame.update(given)
         while True:
-            if (plan := self._plans.get(block)) is None:
+            if (plan := self.plans.get(block)) is None:
                 plan = self._plan(block)
             else:
                 machine.steps_left -= plan.cost
@@ -214,15 +222,16 @@ class Body:
         return ops[::-1]
 
     def _plan(self, block: Block) -> _Plan:
-        if block in self._plans:
-            return self._plans[block]
+        if block in self.plans:
+            return self.plans[block]
         outline = self._outline(block)
         finish = None if outline.terminator is None else self._terminator(outline.terminator)
         steps = [
             Step(step.op, self._runner(step.op, outline.handovers), step.dead) if step.run is unprepared else step
             for step in outline.steps
         ]
-        plan = self._plans[block] = _Plan(steps, outline.cost, fetcher(outline.given), finish)
+        self.machine.entered.add(self)
+        plan = self.plans[block] = _Plan(steps, outline.cost, fetcher(outline.given), finish)
         return plan
 
     def _outline(self, block: Block) -> Outline:
@@ -236,9 +245,12 @@ class Body:
         given = (self.wanted or ()) if last is None else last.operands
         dead = last_uses(block, ops, set(given))
         handovers = machine.ownership.of(block, owned) if is_whole else Handovers({}, {})
-        runs = {op: self._runner(op, handovers) for op in ops if shared is not None and serves_any_run(op)}
+        total, runs = BLOCK_STEPS, dict[Operation, Runner]()
+        for alike in grouped_alike(ops, handovers):
+            total += len(alike) * cost(alike[0], handovers.given.get(alike[0], NONE))
+            if shared is not None and serves_any_run(alike[0]):
+                runs.update(zip(alike, self._runners(alike, handovers), strict=True))
         steps = [Step(op, runs.get(op, unprepared), dead.get(op, ())) for op in ops]
-        total = BLOCK_STEPS + sum([cost(op, handovers.given.get(op, NONE)) for op in ops])
         outline = Outline(steps, total, handovers, given, last)
         if shared is not None:
             shared[block, owned] = outline
@@ -254,22 +266,26 @@ class Body:
         return lambda *operands: ways[compute(*operands)]
 
     def _runner(self, op: Operation, handovers: Handovers) -> Runner:
-        """An op that cannot be prepared stops the run only if it is reached."""
+        (run,) = self._runners([op], handovers)
+        for watch in self.machine.watchers if self.varying is None and op.definition.meaning is not GIVEN else ():
+            run = watch(op, run)
+        return run
+
+    def _runners(self, alike: Sequence[Operation], handovers: Handovers) -> list[Runner]:
+        """The first op is prepared for all. One that cannot be stops the run only if it is reached."""
+        op = alike[0]
         meaning, in_lanes = op.definition.meaning, self.varying is not None and op in self.varying
         if meaning is GIVEN:
-            return lambda frame: None
+            return [lambda frame: None] * len(alike)
         try:
             check_sizes(op)
             is_plain = op.definition.is_constant if meaning is None else as_meaning(meaning).gives_values(op, in_lanes)
             compute = self._prepared(op, handovers.given.get(op, NONE), handovers.lanes.get(op, NONE))
             if self.machine.choices.noise and _is_approximate(op):
                 compute = partial(_with_noise, compute, op)
-            run = runner(op, compute, in_lanes=in_lanes, gives_values=is_plain)
+            return [runner(each, compute, in_lanes=in_lanes, gives_values=is_plain) for each in alike]
         except FAULTS as fault:
-            return partial(_raise, fault)
-        for watch in self.machine.watchers if self.varying is None else ():
-            run = watch(op, run)
-        return run
+            return [partial(_raise, fault)] * len(alike)
 
     def _prepared(self, op: Operation, given: Indices = NONE, lanes: Indices = NONE) -> Function:
         meaning, in_lanes = op.definition.meaning, self.varying is not None and op in self.varying
@@ -280,7 +296,7 @@ class Body:
         if isinstance(meaning, Updating) and meaning.place(op) in given:
             return checking_shapes(op, meaning.prepare(op, is_owned=True))
         if meaning is not None:
-            regions = [Body(self.machine, region, None, self.varying) for region in op.regions]
+            regions = [Body(region, None, self.varying) for region in op.regions]
             if lanes:
                 regions[-1].owned = from_end(lanes, len(op.regions[-1].entry.arguments))
             compute = as_meaning(meaning).prepare(op, regions, in_lanes)
@@ -307,7 +323,7 @@ class Body:
         """The same region for arrays in place of scalars, if its ops allow that."""
         self.__dict__["in_lanes"] = None  # For a function that calls itself.
         varying = varying_ops(self.region, self._ops(self.region.blocks[0]), self._calls_in_lanes)
-        return None if varying is None else Body(self.machine, self.region, self.wanted, varying)
+        return None if varying is None else Body(self.region, self.wanted, varying)
 
     def _calls_in_lanes(self, op: Operation) -> bool:
         try:

@@ -14,7 +14,7 @@ from typing import Any, Literal
 from pyopt.definitions.binding import bind
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import MemRefType, ShapedType, Type, element_type, plain_type
-from pyopt.running.errors import Undefined, Unsupported
+from pyopt.running.errors import Poison, Undefined, Unsupported
 from pyopt.running.scalars import arrays, is_integer
 
 Function = Callable[..., Any]
@@ -55,7 +55,7 @@ class Meaning:
     def prepare(self, op: Operation, regions: Sequence[Any] = (), in_lanes: bool = False) -> Function:
         """The function from the values of all operands, one an argument, to the results.
 
-        Unless the meaning `is_staged`, or the op has regions, that may serve several runs.
+        Unless the meaning `is_staged`, that may serve several runs, and if the op is pure, others of its signature.
         """
         bound = bind(self.function, op, regions, spreads=True)
         return bound(*op.operand_types) if self.is_staged else bound
@@ -191,8 +191,6 @@ class Elementwise(Meaning):
         return compute
 
     def prepare(self, op: Operation, regions: Sequence[Any] = (), in_lanes: bool = False) -> Function:
-        from pyopt.running.poison import around_poison  # It imports NumPy.
-
         types = list(map(plain_type, op.operand_types))
         if any(isinstance(type_, MemRefType) for type_ in types):
             raise Unsupported("it has no meaning for memrefs")
@@ -203,31 +201,34 @@ class Elementwise(Meaning):
                 return compute
             return lambda *operands: compute(*map(convert, operands, elements))
         targets = [element_type(plain_type(type_)) for type_ in op.result_types]
-        whole = partial(_on_stored_elements, partial(around_poison, compute, op), targets)
+        whole = partial(_on_stored_elements, compute, op, targets)
         if all(isinstance(type_, ShapedType) for type_ in types):
             return whole
         return lambda *operands: whole(*map(convert, operands, elements))
 
 
-def _on_stored_elements(compute: Function, elements: Sequence[Type], *operands: Any) -> Any:
+def _on_stored_elements(compute: Function, op: Operation, elements: Sequence[Type], *operands: Any) -> Any:
     """Compute once along each dimension in which every operand only repeats."""
-    shape, repeats, is_compact = (), True, True
+    shape, repeats = (), True
     for operand in operands:
         if sizes := operand.shape:
             if shape and sizes != shape:
                 raise Undefined(f"its operands have the shapes {list(shape)} and {list(sizes)}")
             shape = sizes
-            if 0 in operand.strides:
-                is_compact = False
-            else:
+            if 0 not in operand.strides:
                 repeats = False
-    module = arrays()
-    outcome = compute(*(operands if is_compact else map(module.compact, operands)))
+    stored = list(map(arrays().compact, operands)) if repeats else operands
+    try:
+        outcome = compute(*stored)
+    except Poison:
+        from pyopt.running.poison import around_poison  # It imports NumPy.
+
+        outcome = around_poison(compute, op, *stored)
+    if not repeats and getattr(outcome, "shape", ()) == shape:
+        return outcome
     if len(elements) > 1:
-        return [module.splat(part, shape, element) for part, element in zip(outcome, elements, strict=True)]
-    return (
-        outcome if not repeats and getattr(outcome, "shape", ()) == shape else module.splat(outcome, shape, *elements)
-    )
+        return [arrays().splat(part, shape, element) for part, element in zip(outcome, elements, strict=True)]
+    return arrays().splat(outcome, shape, *elements)
 
 
 def elementwise(function: Function, *, widens: bool = True, reduction: Reduction | None = None) -> Elementwise:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,11 +42,20 @@ def matrix_product(a: Array, b: Array, element: Type) -> Any:
     return noisy_sum(found, count, lambda: abs(a) @ abs(b), element)
 
 
-def grouped(array: Array, *groups: Sequence[int]) -> Array:
-    """With one dimension for each group of dimensions."""
-    sizes = [math.prod([array.shape[axis] for axis in group]) for group in groups]
-    merged = array.transpose([axis for group in groups for axis in group]).reshape(sizes)
-    return np.ascontiguousarray(merged) if 0 in merged.strides[1:] else merged
+class Grouping(NamedTuple):
+    """Gives an array one dimension for each group of its dimensions."""
+
+    order: list[int]
+    sizes: list[int]
+
+    @classmethod
+    def of(cls, shape: Sequence[int], *groups: Sequence[int]) -> Grouping:
+        sizes = [math.prod([shape[axis] for axis in group]) for group in groups]
+        return cls([axis for group in groups for axis in group], sizes)
+
+    def apply(self, array: Array) -> Array:
+        merged = array.transpose(self.order).reshape(self.sizes)
+        return np.ascontiguousarray(merged) if 0 in merged.strides[1:] else merged
 
 
 def matmul(a: Array, b: Array) -> Array:

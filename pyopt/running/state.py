@@ -142,7 +142,7 @@ def expect(steps: int) -> None:
 def reserve(shape: Sequence[int]) -> tuple[int, ...]:
     """Call this before making an array whose shape no result type states. Returns the shape, as plain numbers."""
     sizes, limit = tuple(map(int, shape)), current().limits.elements
-    if min(sizes, default=0) < 0:
+    if sizes and min(sizes) < 0:
         raise Undefined(f"the size {min(sizes)} is negative")
     if (count := math.prod([size or 1 for size in sizes])) > limit:
         raise LimitReached(f"needs {count} elements, over the limit of {limit}; --run-max-elements raises it")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.blocks import Block
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation
+from pyopt.ir.signatures import quick_key
 from pyopt.ir.types import ShapedType, TensorType, TupleType, VectorType, plain_type
 from pyopt.ir.values import Value
 from pyopt.running.errors import LimitReached, Stop, Undefined, Unsupported
@@ -81,12 +82,22 @@ def unprepared(frame: Frame) -> None:
 
 
 def serves_any_run(op: Operation) -> bool:
-    """Whether what runs `op` holds nothing of the run that prepared it: no body, state, or made-up weights."""
-    if op.regions or op.carried is not None or not op.definition.is_bundled:
+    """Whether what runs `op` holds nothing of the run that prepared it: no state, and no made-up weights."""
+    if op.carried is not None or not op.definition.is_bundled:
         return False
     if (meaning := op.definition.meaning) is not None:
         return not getattr(meaning, "is_staged", False)
     return op.definition.is_constant and isinstance(op.results[0].constant, _PLAIN_CONSTANTS)
+
+
+def grouped_alike(ops: Sequence[Operation], handovers: Handovers) -> Iterable[list[Operation]]:
+    """Those of one group compute the same function, as the ops of a model's layers do."""
+    groups: dict[object, list[Operation]] = {}
+    for op in ops:
+        is_plain = op.definition.is_pure and not (op.regions or op in handovers.given or op.definition.seen_operands)
+        is_distinct = len(set(op.operands)) == len(op.operands)  # A meaning may find an operand's place by its value.
+        groups.setdefault(quick_key(op) if is_plain and is_distinct else op, []).append(op)
+    return groups.values()
 
 
 def as_results(op: Operation, outcome: Any) -> Sequence[Any]:
@@ -118,10 +129,9 @@ def fetcher(values: Sequence[Value]) -> Callable[[Frame], list[Any]]:
 
 def _plain_runner(compute: Function, operands: Sequence[Value], result: Value) -> Runner:
     """Most ops have few operands, and are quicker without a list of them."""
-    fetch, first, last = fetcher(operands), *(operands or [result])[:1], *(operands or [result])[-1:]
-
-    def run_constant(frame: Frame) -> None:
-        frame[result] = compute()
+    if not operands:
+        return partial(_run_constant, compute, result)
+    fetch, first, last = fetcher(operands), operands[0], operands[-1]
 
     def run_unary(frame: Frame) -> None:
         frame[result] = compute(frame[first])
@@ -132,7 +142,11 @@ def _plain_runner(compute: Function, operands: Sequence[Value], result: Value) -
     def run_any(frame: Frame) -> None:
         frame[result] = compute(*fetch(frame))
 
-    return (run_constant, run_unary, run_binary, run_any)[min(len(operands), 3)]
+    return (run_unary, run_binary, run_any)[min(len(operands), 3) - 1]
+
+
+def _run_constant(compute: Function, result: Value, frame: Frame) -> None:
+    frame[result] = compute()
 
 
 def runner(op: Operation, compute: Function, *, in_lanes: bool, gives_values: bool) -> Runner:
@@ -157,7 +171,10 @@ def _run_for_one(
     op: Operation, compute: Function, operands: Sequence[Value], result: Value, hold: Function, frame: Frame
 ) -> None:
     """No closure, whose cells would be most of what a long block of tensor ops takes to prepare."""
-    outcome = compute(*map(frame.__getitem__, operands))
+    if len(operands) == 2:
+        outcome = compute(frame[operands[0]], frame[operands[1]])
+    else:
+        outcome = compute(frame[operands[0]]) if len(operands) == 1 else compute(*map(frame.__getitem__, operands))
     frame[result] = hold(as_results(op, outcome)[0] if isinstance(outcome, _SEVERAL) else outcome)
 
 

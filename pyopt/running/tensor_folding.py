@@ -67,7 +67,7 @@ def _evaluate(op: Operation, constants: Sequence[Attribute], limit: int) -> list
         with machine.active():
             check_sizes(op)
             machine.frame = {value: from_attribute(c, value.type) for value, c in known.items() if c is not None}
-            compute = checking_shapes(op, meaning.prepare(op, [Body(machine, region) for region in op.regions]))
+            compute = checking_shapes(op, meaning.prepare(op, list(map(Body, op.regions))))
             runner(op, compute, in_lanes=False, gives_values=False)(machine.frame)
             return _constants(op, [machine.frame[result] for result in op.results], limit)
     except (*FAULTS, RunError, PoisonUsed):

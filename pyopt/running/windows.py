@@ -11,7 +11,7 @@ import numpy as np
 from pyopt.ir.types import Type
 from pyopt.running.arrays import Array
 from pyopt.running.errors import undefined_if
-from pyopt.running.products import PRODUCTS_PER_STEP, grouped, matrix_product
+from pyopt.running.products import PRODUCTS_PER_STEP, Grouping, matrix_product
 from pyopt.running.state import expect, reserve, spend
 from pyopt.running.values import ELEMENTS_PER_STEP
 
@@ -92,9 +92,8 @@ def _convolve(view: Array, kernel: Array, element: Type) -> Array:
     places, window = view.shape[3 : 3 + rank], range(3 + rank, view.ndim)
     reserve([batch, outputs, *places])
     expect(view.size // ELEMENTS_PER_STEP + view.size * outputs // groups // PRODUCTS_PER_STEP)
-    weights = grouped(
-        kernel.reshape(inputs, groups, outputs // groups, *kernel.shape[2:]), [1], [*range(3, 3 + rank), 0], [2]
-    )
+    kernel = kernel.reshape(inputs, groups, outputs // groups, *kernel.shape[2:])
+    weights = Grouping.of(kernel.shape, [1], [*range(3, 3 + rank), 0], [2]).apply(kernel)
     rows = view.transpose(0, 1, *range(3, 3 + rank), *window, 2)
     axis = 1 + int(np.argmax([batch, *places]))
     parts = []

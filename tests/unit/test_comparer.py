@@ -299,3 +299,21 @@ def test_a_staged_meaning_starts_afresh_in_each_run():
     head, tail = "func.func @f(%x: i32) -> index {", "return %n : index }"
     counting, zero = '%n = "probe.count"() : () -> index', "%n = arith.constant 0 : index"
     assert verdict(f"{head} {counting}\n{tail}", f"{head} {zero}\n{tail}") == "same"
+
+
+def test_a_shared_region_serves_each_run():
+    text = """func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
+      %y = scf.execute_region -> tensor<4xf32> { %w = arith.constant dense_resource<__elided__> : tensor<4xf32>
+        scf.yield %w : tensor<4xf32> }
+      return %y : tensor<4xf32> }"""
+    comparer = Comparer(runs=3)
+    assert comparer.compare(Version.of(pyopt.parse(text)), Version.of(pyopt.parse(text)), ("f",)) is None
+    assert len({outcome.seen["result 0"].array.tobytes() for outcome in comparer.kept["f",].values()}) == 3
+
+
+def test_ops_that_are_alike_take_their_own_operands():
+    text = """func.func @f(%x: i32, %y: i32) -> (i32, i32, i32) { %a = arith.subi %x, %x : i32
+      %b = arith.subi %x, %y : i32
+      %c = arith.subi %y, %x : i32
+      return %a, %b, %c : i32, i32, i32 }"""
+    assert edited(text, "%c = arith.subi %y, %x", "%c = arith.subi %x, %y").startswith("result 2 was")

@@ -108,7 +108,7 @@ def _grid(counter: Region, workload: Sequence[int], kernel: Operation) -> Sequen
     if not counter.blocks and len(workload) > 3:
         raise Unsupported("it does not say how many workgroups its workload takes")
     machine: Any = current()
-    counts = machine.enter(Body(machine, counter), *workload) if counter.blocks else [*workload, 1, 1, 1][:3]
+    counts = machine.enter(Body(counter), *workload) if counter.blocks else [*workload, 1, 1, 1][:3]
     undefined_if(min(counts) < 0, f"it has {min(counts)} workgroups")
     asks_count = any(op.definition is dispatches.WORKGROUP_COUNT for op in kernel.walk())
     return counts if is_tiled or asks_count else [min(count, 1) for count in counts]
@@ -143,7 +143,7 @@ def _launch(op: Operation, body: Region, counts: Sequence[int], arguments: Seque
             given.append(Storage(_static_or(type_, shape), element_type(type_.bound)))
         outputs.append(given[place])
     machine: Any = current()
-    _run_grid(partial(machine.enter, Body(machine, body), *given), counts)
+    _run_grid(partial(machine.enter, Body(body), *given), counts)
     return [*map(_result, outputs, shapes, op.result_types)]
 
 

@@ -55,7 +55,7 @@ class _Plan:
         for node, values in self.inputs.items():
             for value in values:
                 self.users.setdefault(value, []).append(node)
-        self.islands = {node: Body(body.machine, node.regions[0]) for node in nodes if node.definition is ISLAND}
+        self.islands = {node: Body(node.regions[0]) for node in nodes if node.definition is ISLAND}
 
 
 class _Execution:

@@ -65,7 +65,8 @@ def _dynamic_broadcast_in_dim(operand: Array, output_dimensions: Array, broadcas
 
 
 def _reshaped(operand: Array, shape: Ints) -> Array:
-    undefined_if(math.prod(shape) != operand.size, f"{operand.size} elements do not fill the shape {list(shape)}")
+    if math.prod(shape) != operand.size:
+        raise Undefined(f"{operand.size} elements do not fill the shape {list(shape)}")
     return operand.reshape(shape)
 
 

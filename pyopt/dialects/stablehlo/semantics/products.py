@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.types import TensorType, Type
 from pyopt.running.arrays import Array, convert, dtype_of, widened
 from pyopt.running.noise import noisy_sum
-from pyopt.running.products import grouped, matrix_product, sum_products
+from pyopt.running.products import Grouping, matrix_product, sum_products
 from pyopt.running.windows import convolve
 
 
@@ -28,15 +28,25 @@ def _factor(array: Array, element: Type) -> Array:
     return convert(array, element)
 
 
+@lru_cache(maxsize=256)
+def _as_matrices(left: Ints, right: Ints, *numbers: Ints) -> tuple[Grouping, Grouping, list[int]]:
+    """For operands of those shapes, how each becomes a batch of matrices, and the shape of the result."""
+    lhs_batch, rhs_batch, lhs_summed, rhs_summed = numbers
+    lhs_free = [axis for axis in range(len(left)) if axis not in (*lhs_batch, *lhs_summed)]
+    rhs_free = [axis for axis in range(len(right)) if axis not in (*rhs_batch, *rhs_summed)]
+    shape = [left[axis] for axis in (*lhs_batch, *lhs_free)] + [right[axis] for axis in rhs_free]
+    return (
+        Grouping.of(left, lhs_batch, lhs_free, lhs_summed),
+        Grouping.of(right, rhs_batch, rhs_summed, rhs_free),
+        shape,
+    )
+
+
 def contract(lhs: Array, rhs: Array, numbers: Sequence[Ints], element: Type) -> Array:
     """`numbers` are the batching dimensions of both sides, then the contracting ones."""
-    lhs_batch, rhs_batch, lhs_summed, rhs_summed = numbers
-    lhs_free = [axis for axis in range(lhs.ndim) if axis not in (*lhs_batch, *lhs_summed)]
-    rhs_free = [axis for axis in range(rhs.ndim) if axis not in (*rhs_batch, *rhs_summed)]
-    a = grouped(_factor(lhs, element), lhs_batch, lhs_free, lhs_summed)
-    b = grouped(_factor(rhs, element), rhs_batch, rhs_summed, rhs_free)
-    shape = [lhs.shape[axis] for axis in (*lhs_batch, *lhs_free)] + [rhs.shape[axis] for axis in rhs_free]
-    return convert(matrix_product(a, b, element).reshape(shape), element)
+    left, right, shape = _as_matrices(lhs.shape, rhs.shape, *map(tuple, numbers))
+    product = matrix_product(left.apply(_factor(lhs, element)), right.apply(_factor(rhs, element)), element)
+    return convert(product.reshape(shape), element)
 
 
 @hlo.DOT_GENERAL.evaluate
