@@ -9,7 +9,7 @@ from pyopt import Pass, Pipeline, PyoptError
 from pyopt.dialects.tf.records import record
 from pyopt.dialects.tf.state_ops import STATE_OPS
 from pyopt.dialects.tf_executor.graphs import ISLAND
-from pyopt.passes import ShapeInference, TFRDecompose, TFRRaiseToTF, TFToStableHLO
+from pyopt.passes import ShapeInference, TFRDecompose, TFRefineArguments, TFRRaiseToTF, TFToStableHLO
 from pyopt.workbench.checking.passes import PassChecker
 
 F, V, I, L = "tensor<f32>", "tensor<2xf32>", "tensor<i32>", "tensor<*x!tf_type.variant>"  # noqa: E741
@@ -244,3 +244,12 @@ def test_an_element_that_is_not_set_has_the_shape_that_is_asked_for(last, expect
 def test_a_wrong_use_of_a_list_is_an_error(steps, last, message):
     with pytest.raises(PyoptError, match=message):
         pyopt.run(pyopt.parse(list_program(steps, last)), [[1], [2]], [7])
+
+
+def test_a_function_with_a_caller_keeps_its_arguments():
+    module = pyopt.parse("""func.func @main(%x: tensor<?xf32>) {
+      func.call @main(%x) : (tensor<?xf32>) -> ()
+      return
+    }""")
+    with pytest.raises(PyoptError, match="@main is used in the module"):
+        Pipeline(TFRefineArguments(types=(V,))).run(module)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from pyopt.analysis.references import possible_targets
 from pyopt.dialects import func
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.operations import Operation
-from pyopt.ir.symbols import SymbolTable
+from pyopt.ir.symbols import SymbolTable, SymbolTables
 from pyopt.ir.types import FunctionType
 
 BRANCHES = ("then_branch", "else_branch")
@@ -14,6 +15,12 @@ BRANCHES = ("then_branch", "else_branch")
 
 def functions_with_bodies(module: Operation) -> list[Operation]:
     return [op for op in module.body if op.definition is func.FUNC and op.regions[0].blocks]
+
+
+def named_symbols(module: Operation) -> set[Operation]:
+    """Those that anything in it refers to."""
+    symbols = SymbolTables()
+    return {target for op in module.walk() for target in possible_targets(op, symbols)}
 
 
 def branch_of(op: Operation, which: str, table: SymbolTable) -> Operation:

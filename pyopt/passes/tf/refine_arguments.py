@@ -22,7 +22,7 @@ from pyopt.ir.symbols import SymbolTables, symbol_name, visibility
 from pyopt.ir.types import FunctionType, TensorType, Type
 from pyopt.ir.values import Value
 from pyopt.passes.core.type_lists import read_types
-from pyopt.passes.tf.functions import functions_with_bodies
+from pyopt.passes.tf.functions import functions_with_bodies, named_symbols
 from pyopt.pipeline.passes import Pass, option
 from pyopt.rewriting.builder import Builder
 from pyopt.rewriting.refinement import abides_by
@@ -96,6 +96,8 @@ def refine_arguments(entry: Operation, types: Sequence[Type]) -> bool:
     """Each keeps what its own type says. Returns whether any changed."""
     old: FunctionType = entry["function_type"]
     new = [_refined(entry, index, *pair) for index, pair in enumerate(zip(old.inputs, types, strict=True))]
+    if tuple(new) != old.inputs and entry in named_symbols(entry.parent_op or entry):
+        raise PassError(f"@{symbol_name(entry)} is used in the module, which may give it other arguments", entry)
     for argument, type_ in zip(entry.body.arguments, new, strict=True):
         for user in argument.users if type_ is not argument.type else ():
             if not abides_by(user, SHAPES):

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from pyopt.analysis.references import possible_targets
 from pyopt.definitions.passing import plain_body
 from pyopt.dialects import tf
 from pyopt.dialects.shared.functions import parameter_attributes
@@ -27,7 +26,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTables, symbol_name
 from pyopt.ir.types import I1, FunctionType, TensorType, Type, element_type
 from pyopt.ir.values import BlockArgument, OpResult, Value, replace_values
-from pyopt.passes.tf.functions import functions_with_bodies
+from pyopt.passes.tf.functions import functions_with_bodies, named_symbols
 from pyopt.passes.tf.terms import integers
 from pyopt.pipeline.passes import Pass
 from pyopt.rewriting.builder import Builder
@@ -40,8 +39,7 @@ State = dict[Value, Value]
 
 
 def _entries(module: Operation) -> list[Operation]:
-    symbols = SymbolTables()
-    named = {target for op in module.walk() for target in possible_targets(op, symbols)}
+    named = named_symbols(module)
     return [function for function in functions_with_bodies(module) if function not in named and plain_body(function)]
 
 
