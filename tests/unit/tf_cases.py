@@ -13,7 +13,7 @@ from ml_dtypes import bfloat16
 f16, f32, f64, c64 = np.float16, np.float32, np.float64, np.complex64
 i8, i32, i64, u8, u32, u64 = np.int8, np.int32, np.int64, np.uint8, np.uint32, np.uint64
 EDGES = f32([0, -0.0, 1, -1, 0.5, -2.5, 6, 7.5, 100, -100, np.inf, -np.inf, np.nan])
-DEPEND_ON_DATA = {"Where", "Unique"}
+DEPEND_ON_DATA = {"ListDiff", "Where", "Unique"}
 
 
 class Fixed(NamedTuple):
@@ -217,6 +217,7 @@ class Cases(list):
         self("Where", i(0, 2, 3, 4, dtype=bool), out=i64)
         self("Where", EDGES, out=i64)
         self("Unique", i(0, 5, 9), out=[i32, i32])
+        self("ListDiff", i(0, 5, 9), i(0, 5, 3), out=[i32, i32])
 
     def slices(self):
         f, x = self.f, self.f(4, 1, 5)

@@ -31,7 +31,7 @@ def _known_sizes(b: Converter, op: Operation) -> list[Value]:
     return found
 
 
-@TO_STABLEHLO.on(*records("Unique Where"))
+@TO_STABLEHLO.on(*records("ListDiff Unique Where"))
 def _depends_on_data(b: Converter) -> None:
     require(False, "the shape of its result depends on its data")
 

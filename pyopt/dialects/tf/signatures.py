@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from pyopt.definitions.constraints import Constraint
-from pyopt.definitions.properties import ANY_ATTRIBUTE, BOOL_ATTR, F32_ATTR, I64_ATTR, Property, array_of
+from pyopt.definitions.properties import ANY_ATTRIBUTE, BOOL_ATTR, F32_ATTR, I64_ATTR, STRING, Property, array_of
 from pyopt.ir.attributes import FloatAttr, IntegerAttr
 
 INT = Property(
@@ -15,6 +15,8 @@ INT = Property(
 FLOAT = Property("float attribute", lambda a: isinstance(a, FloatAttr), decode=F32_ATTR.decode, encode=F32_ATTR.encode)
 INTS, FLOATS = array_of(INT, "array of integers"), array_of(FLOAT, "array of floats")
 OFF, ON = BOOL_ATTR.implying(False), BOOL_ATTR.implying(True)
+ZERO, ANY_WORD = INT.implying(0), STRING.implying("")
+MASKS = dict.fromkeys(["begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask"], ZERO)
 UNCHECKED = ANY_ATTRIBUTE.or_none()
 
 

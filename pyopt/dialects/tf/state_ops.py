@@ -5,14 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyopt.definitions.constraints import Constraint
-from pyopt.definitions.properties import STRING, Property
-from pyopt.dialects.tf.signatures import INT, OFF, ON, UNCHECKED, Signature, Table
+from pyopt.definitions.properties import Property
+from pyopt.dialects.tf.signatures import ANY_WORD, INT, MASKS, OFF, ON, UNCHECKED, ZERO, Signature, Table
 from pyopt.dialects.tf_type import Resource, may_be_reference
 from pyopt.dialects.tf_type.shapes import is_variant
 from pyopt.ir.types import IntegerType, TensorType
-
-_ZERO, _ANY_WORD = INT.implying(0), STRING.implying("")
-_MASKS = dict.fromkeys(["begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask"], _ZERO)
 
 SLOTS = ("var", "accum", "accum_update", "linear", "m", "mg", "mom", "ms", "squares", "v", "vhat")
 """The operands of optimizers that are variables. They come first, and all have the shape of `grad`."""
@@ -50,7 +47,7 @@ ROW_SCATTERS = " ".join([f"ResourceScatter{how}" for how in ("Add", "Div", "Max"
 POINT_SCATTERS = " ".join([f"ResourceScatterNd{how}" for how in ("Add", "Max", "Min", "Sub", "Update")])
 
 VARIABLES: Table = {
-    "VarHandleOp": _Op("-> resource", "The variable of a name.", container=_ANY_WORD, shared_name=_ANY_WORD),
+    "VarHandleOp": _Op("-> resource", "The variable of a name.", container=ANY_WORD, shared_name=ANY_WORD),
     "VarIsInitializedOp": _Op("resource -> is_initialized", "Whether a variable has a value."),
     "VariableShape": _Op("resource -> output", "The shape of a variable's value."),
     "ReadVariableOp": _Op("resource -> value", "The value of a variable."),
@@ -58,14 +55,14 @@ VARIABLES: Table = {
     "AssignAddVariableOp AssignSubVariableOp": _Op("resource value ->", "Changes a variable by a value."),
     "DestroyResourceOp": _Op("resource ->", "Leaves a variable without a value.", ignore_lookup_error=ON),
     "DisableCopyOnRead": _Op("resource ->", "A hint for a variable, which changes no value."),
-    "ResourceGather": _Op("resource indices -> output", "Some rows of a variable.", batch_dims=_ZERO),
+    "ResourceGather": _Op("resource indices -> output", "Some rows of a variable.", batch_dims=ZERO),
     "ResourceGatherNd": _Op("resource indices -> output", "The slices of a variable at some points."),
     ROW_SCATTERS: _Op("resource indices updates ->", "Changes rows of a variable."),
     POINT_SCATTERS: _Op(
-        "resource indices updates ->", "Changes the slices of a variable at some points.", bad_indices_policy=_ANY_WORD
+        "resource indices updates ->", "Changes the slices of a variable at some points.", bad_indices_policy=ANY_WORD
     ),
     "ResourceStridedSliceAssign": _Op(
-        "resource begin end strides value ->", "Python's `variable[...] = value`.", **_MASKS
+        "resource begin end strides value ->", "Python's `variable[...] = value`.", **MASKS
     ),
 }
 

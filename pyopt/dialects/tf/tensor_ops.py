@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 
 from pyopt.definitions.properties import ANY_ATTRIBUTE, STRING
-from pyopt.dialects.tf.signatures import FLOAT, FLOATS, INT, INTS, OFF, ON, Signature, Table
+from pyopt.dialects.tf.signatures import ANY_WORD, FLOAT, FLOATS, INT, INTS, MASKS, OFF, ON, ZERO, Signature, Table
 
-_ZERO, _NO_INTS, _ANY_WORD = INT.implying(0), INTS.implying(()), STRING.implying("")
+_NO_INTS = INTS.implying(())
 _NHWC, _NDHWC = STRING.implying("NHWC"), STRING.implying("NDHWC")
 _ALPHA = FLOAT.implying(0.2)
 
@@ -52,10 +52,10 @@ ELEMENTWISE: Table = {
 
 SHAPES: Table = {
     "Identity Snapshot StopGradient": Signature("input -> output", "Its operand."),
-    "PreventGradient": Signature("input -> output", "Its operand.", message=_ANY_WORD),
+    "PreventGradient": Signature("input -> output", "Its operand.", message=ANY_WORD),
     "IdentityN": Signature("input* -> output*", "Its operands."),
     "EnsureShape": Signature("input -> output", "Its operand, which must have the given shape.", shape=ANY_ATTRIBUTE),
-    "CheckNumerics": Signature("tensor -> output", "Its operand, which must be finite.", message=_ANY_WORD),
+    "CheckNumerics": Signature("tensor -> output", "Its operand, which must be finite.", message=ANY_WORD),
     "Rank Shape Size": Signature("input -> output", "That of a tensor."),
     "ShapeN": Signature("input* -> output*", "The shape of each tensor."),
     "BroadcastArgs": Signature("s0 s1 -> r0", "The shape that two broadcast to."),
@@ -79,8 +79,8 @@ LAYOUT: Table = {
     "ReverseV2": Signature("tensor axis -> output", "Reverses dimensions."),
     "Roll": Signature("input shift axis -> output", "Shifts elements round along dimensions."),
     "ConcatV2": Signature("values* axis -> output", "Joins tensors along a dimension."),
-    "Pack": Signature("values* -> output", "Joins tensors along a new dimension.", axis=_ZERO),
-    "Unpack": Signature("value -> output*", "Undoes `Pack`.", axis=_ZERO),
+    "Pack": Signature("values* -> output", "Joins tensors along a new dimension.", axis=ZERO),
+    "Unpack": Signature("value -> output*", "Undoes `Pack`.", axis=ZERO),
     "Split": Signature("split_dim value -> output*", "Cuts a tensor into equal parts."),
     "SplitV": Signature("value size_splits split_dim -> output*", "Cuts a tensor into parts. One size may be -1."),
     "Pad": Signature("input paddings -> output", "Surrounds a tensor with zeros."),
@@ -94,26 +94,25 @@ LAYOUT: Table = {
     ),
 }
 
-_MASKS = dict.fromkeys(["begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask"], _ZERO)
 _ALIGN = STRING.implying("RIGHT_LEFT")
 
 INDEXING: Table = {
     "Slice": Signature("input begin size -> output", "A box of elements. A size of -1 goes to the end."),
-    "StridedSlice": Signature("input begin end strides -> output", "Python's `input[...]`.", **_MASKS),
-    "StridedSliceGrad": Signature("shape begin end strides dy -> output", "Zeros, but `dy` in a slice.", **_MASKS),
+    "StridedSlice": Signature("input begin end strides -> output", "Python's `input[...]`.", **MASKS),
+    "StridedSliceGrad": Signature("shape begin end strides dy -> output", "Zeros, but `dy` in a slice.", **MASKS),
     "Gather": Signature("params indices -> output", "The rows at some indices.", validate_indices=ON),
-    "GatherV2": Signature("params indices axis -> output", "The slices at some indices.", batch_dims=_ZERO),
-    "GatherNd": Signature("params indices -> output", "The slices at some points.", bad_indices_policy=_ANY_WORD),
+    "GatherV2": Signature("params indices axis -> output", "The slices at some indices.", batch_dims=ZERO),
+    "GatherNd": Signature("params indices -> output", "The slices at some points.", bad_indices_policy=ANY_WORD),
     "ScatterNd": Signature(
-        "indices updates shape -> output", "Adds slices to zeros, at some points.", bad_indices_policy=_ANY_WORD
+        "indices updates shape -> output", "Adds slices to zeros, at some points.", bad_indices_policy=ANY_WORD
     ),
     "TensorScatterAdd TensorScatterMax TensorScatterMin TensorScatterSub TensorScatterUpdate": Signature(
-        "tensor indices updates -> output", "Changes the slices at some points.", bad_indices_policy=_ANY_WORD
+        "tensor indices updates -> output", "Changes the slices at some points.", bad_indices_policy=ANY_WORD
     ),
     "DynamicStitch": Signature("indices* data* -> merged", "Puts rows at their indices. The last one wins."),
     "OneHot": Signature("indices depth on_value off_value -> output", "Marks each index.", axis=INT.implying(-1)),
     "ReverseSequence": Signature(
-        "input seq_lengths -> output", "Reverses the start of each sequence.", seq_dim=INT, batch_dim=_ZERO
+        "input seq_lengths -> output", "Reverses the start of each sequence.", seq_dim=INT, batch_dim=ZERO
     ),
     "MatrixBandPart": Signature("input num_lower num_upper -> band", "Zeros all but a band of each matrix."),
     "MatrixDiagV3": Signature(
@@ -122,6 +121,7 @@ INDEXING: Table = {
     "MatrixDiagPartV3": Signature("input k padding_value -> diagonal", "Diagonals of each matrix.", align=_ALIGN),
     "MatrixSetDiagV3": Signature("input diagonal k -> output", "Replaces diagonals of each matrix.", align=_ALIGN),
     "Where": Signature("input -> index", "The places of the elements that are not zero."),
+    "ListDiff": Signature("x y -> out idx", "The elements of `x` that `y` lacks, and their places."),
     "Unique": Signature("x -> y idx", "The distinct elements, and which of them each one is."),
 }
 

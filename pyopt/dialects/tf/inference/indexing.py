@@ -32,6 +32,13 @@ shape_rule("Where")(lambda input: (None, rank_of(input)))
 shape_rule("Unique")(lambda x: [(None,), of_rank(x, 1)])
 
 
+@shape_rule("ListDiff")
+def _difference(x: Dims, y: Dims) -> Dims:
+    of_rank(x, 1)
+    of_rank(y, 1)
+    return (None,)
+
+
 @shape_rule("Slice")
 def _slice(input: Dims, begin: Dims, size: Dims, *, begin_value: Known, size_value: Known) -> Dims:
     if (blank := unknown(same_size(rank_of(input), count(begin), count(size)))) is None:

@@ -181,6 +181,12 @@ def _diag(diagonal: Array, k: Array, height: Array, width: Array, padding: Array
 computes("Where", Portable.ALWAYS)(lambda input: np.argwhere(input))
 
 
+@moves("ListDiff")
+def _difference(x: Array, y: Array) -> list[Array]:
+    places = np.flatnonzero(~np.isin(widened(x), widened(y)))
+    return [x[places], places]
+
+
 @moves("Unique")
 def _unique(x: Array) -> list[Array]:
     """In the order in which they first occur."""
