@@ -45,10 +45,21 @@ Path = tuple[str, ...]
 Engine = Literal["interpreter", "native"]
 
 
+def name_in_path(op: Operation) -> str | None:
+    """Of several modules without a name, each after the first is known by its number."""
+    if (name := symbol_name(op)) is not None or op.name != "builtin.module":
+        return name
+    number, earlier = 1, op.prev
+    while earlier is not None:
+        number += earlier.name == op.name and symbol_name(earlier) is None
+        earlier = earlier.prev
+    return str(number) if number > 1 else None
+
+
 def functions_in(op: Operation, path: Path = ()) -> Iterator[tuple[Path, Operation]]:
     """Each function that has a body, in `op` and in the modules inside it, with the symbols that lead to it."""
     for inner in [inner for region in op.regions for inner in region.ops()]:
-        name = symbol_name(inner)
+        name = name_in_path(inner)
         if inner.name == "builtin.module":
             yield from functions_in(inner, path if name is None else (*path, name))
         elif name is not None and is_function(inner):
@@ -58,7 +69,7 @@ def functions_in(op: Operation, path: Path = ()) -> Iterator[tuple[Path, Operati
 def _kernels_in(op: Operation, path: Path = ()) -> Iterator[tuple[Path, Operation]]:
     """As `functions_in`, but also those in executables and other tables of symbols."""
     for inner in [inner for region in op.regions for inner in region.ops()]:
-        longer = path if (name := symbol_name(inner)) is None else (*path, name)
+        longer = path if (name := name_in_path(inner)) is None else (*path, name)
         if name is not None and is_function(inner):
             yield longer, inner
         elif inner.definition.is_symbol_table:

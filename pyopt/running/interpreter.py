@@ -65,8 +65,6 @@ class Machine(Run):
         self.frame: Frame = {}
         """The values of the function that is running."""
         self.depth = 0
-        self.stand_ins: Mapping[Operation, Operation] = {}
-        """For some functions, others to run in their place."""
         self.watchers: list[Watcher] = []
         """They see each op that runs, but for those in a region that runs on whole arrays."""
         self.outlines: Outlines | None = None

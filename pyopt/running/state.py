@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, MutableMapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, MutableMapping, Sequence
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
@@ -78,6 +78,8 @@ class Run:
         self.errors: Output | None = None
         """Gets what the program prints to standard error."""
         self.symbols = SymbolTables()
+        self.stand_ins: Mapping[Operation, Operation] = {}
+        """For some functions, others to run in their place."""
         self.globals: MutableMapping[Any, Any] = {}
         """The value of each global that has been used, by the op that defines it or by its name."""
 

@@ -280,6 +280,49 @@ def test_only_an_unspecified_result_may_become_poison():
     assert "gives poison" in verdict(unspecified.replace("%p[0]", "%v[0]"), poison)
 
 
+# Results that are no numbers
+
+OBJECTS = """func.func @f() -> (!torch.list<int>, !torch.str, !torch.optional<int>) { %a = torch.constant.int 2
+  %s = torch.constant.str "a"
+  %b = torch.constant.int 9
+  %l = torch.prim.ListConstruct %a : (!torch.int) -> !torch.list<int>
+  %o = torch.derefine %b : !torch.int to !torch.optional<int>
+  return %l, %s, %o : !torch.list<int>, !torch.str, !torch.optional<int> }"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "change"),
+    [
+        ("int 2", "int  2", "same"),
+        ("int 2", "int 3", "result 0.0 was 2, and is now 3"),
+        ("%a : (!torch.int)", ": ()", "result 0 was 'a list of 1', and is now 'a list of 0'"),
+        ('"a"', '"b"', "result 1 was 'a', and is now 'b'"),
+        ("int 9", "int 3", "result 2 was 9, and is now 3"),
+    ],
+)
+def test_lists_strings_and_optionals_are_compared(old, new, change):
+    assert edited(OBJECTS, old, new) == change
+
+
+def test_a_result_that_cannot_be_compared_is_not_taken_to_be_the_same():
+    text = """llvm.func @malloc(i64) -> !llvm.ptr
+    func.func @f() -> (!llvm.ptr, i64) { %n = arith.constant 8 : i64
+      %p = llvm.call @malloc(%n) : (i64) -> !llvm.ptr
+      llvm.store %n, %p : i64, !llvm.ptr
+      return %p, %n : !llvm.ptr, i64 }"""
+    assert edited(text, "llvm.store", "//") == "not checked: pyopt cannot look into result 0"
+    assert edited(text, "constant 8", "constant 9") == "result 1 was 8, and is now 9"
+
+
+def test_a_variable_with_a_name_outlasts_the_call():
+    text = """func.func @f(%x: tensor<f32>, %y: tensor<f32>) {
+      %h = "tf.VarHandleOp"() {container = "c", shared_name = "v"} : () -> tensor<!tf_type.resource<tensor<f32>>>
+      "tf.AssignVariableOp"(%h, %x) : (tensor<!tf_type.resource<tensor<f32>>>, tensor<f32>) -> ()
+      return }"""
+    assert edited(text, '"tf.Assign', "//") == "a variable that it assigns was 'c/v', and is now missing"
+    assert edited(text, "(%h, %x)", "(%h, %y)").startswith("the variable 'c/v' was ")
+
+
 # What the runs of one comparison share
 
 

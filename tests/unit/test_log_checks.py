@@ -121,6 +121,10 @@ def test_a_dump_that_cannot_run_is_stepped_over(check, gap):
     assert "error: between dump 1 and dump 3, the pass 'p2' (dump 2) or 'p3' (dump 3) changed" in said
 
 
+def test_an_empty_dump_names_its_likely_cause(check):
+    assert "dump 2 (after 'p2') is stepped over: it is empty; if threads" in check(log(times(2), "", doubled()))
+
+
 def test_a_row_of_such_dumps_is_named_in_two_warnings(check):
     row = [unknown().replace("(%x) :", f"(%x) {{n = {n}}} :") for n in range(8)]
     said = check(log(times(2), *row, times(3)))
@@ -200,6 +204,45 @@ def test_an_initializer_shows_in_the_functions(check):
     )
     said = check(log(first, setting("a", 5), setting("b", 3)))
     assert "'p3' (dump 3) changed the meaning of @main: result 0 was 2, and is now 3" in said
+
+
+def test_a_function_that_an_initializer_calls_shows_in_the_others(check):
+    start = ["%c = arith.constant 5 : i32", "%v = func.call @h(%c) : (i32) -> i32", "util.global.store %v, @g : i32"]
+    first = module(
+        "util.global private @g : i32\nutil.initializer {\n  " + "\n  ".join([*start, "util.return"]) + "\n}\n",
+        times(2, "h"),
+        function("main", ["%y = util.global.load @g : $"]),
+    )
+    assert RIGHT in check(log(first, doubled("h")), "--check-only=main")
+    assert "'p2' (dump 2) changed the meaning of @main" in check(log(first, times(3, "h")), "--check-only=main")
+
+
+def test_a_dump_of_a_kernel_shows_in_what_dispatches_it(check):
+    place = "!iree_tensor_ext.dispatch.tensor<readwrite:tensor<i32>>"
+    kernel = f"""func.func @k(%out: {place}) {{
+  %t = arith.constant dense<2> : tensor<i32>
+  iree_tensor_ext.dispatch.tensor.store %t, %out, offsets = [], sizes = [], strides = [] : tensor<i32> -> {place}
+  return
+}}
+"""
+    executable = module("flow.executable.export public @k\nbuiltin." + module(kernel), name="@e ")
+    main = function("main", ["%y = flow.dispatch @e::@k(%x) : ($) -> %x"], type_="tensor<i32>")
+    first = module(executable.replace("module @e", "flow.executable private @e"), main)
+    said = check(log(first, kernel.replace("<2>", "<3>")))
+    assert "'p2' (dump 2) changed the meaning of @main: result 0 was 2, and is now 3" in said
+
+
+def test_a_function_that_the_log_shows_once_is_not_checked(check):
+    assert "error: --check-passes needs two dumps of one function" in check(log(times(2, "f"), times(2, "g")))
+    assert "error: --check-passes has shown nothing" in check(log(BROKEN, times(2)))
+    assert RIGHT in check(log(times(2), times(2, "g"), doubled()))
+
+
+def test_choosing_a_dump_from_before_a_pass_checks_that_pass(check):
+    text = log(times(2), doubled(), times(3), moment="Before")
+    assert RIGHT in check(text, "--dump=p1")
+    assert "'p2' (dump 2) changed the meaning of @main" in check(text, "--dump=p2")
+    assert "error: --check-passes needs two dumps" in check(text, "--dump=p3")
 
 
 def test_a_lost_function_is_told(check):
@@ -291,9 +334,10 @@ def test_logs_of_mlir_opt(check, flags):
 @pytest.mark.parametrize("factor", [2, 3])
 def test_a_program_that_a_pass_compiles_for_itself_is_stepped_over(check, factor):
     inner = module(times(5, "constant")), unknown("constant"), module(times(7, "constant"))
-    said = check(log(module(doubled()), *inner, module(times(factor))))
-    assert "warning: dumps 2 to 4 are stepped over" in said
-    assert (RIGHT if factor == 2 else "error: the pass 'p5' (dump 5) changed the meaning of @main") in said
+    for flags in ([], ["--dump=p5"]):
+        said = check(log(module(doubled()), *inner, module(times(factor))), *flags)
+        assert "warning: dumps 2 to 4 are stepped over" in said
+        assert (RIGHT if factor == 2 else "error: the pass 'p5' (dump 5) changed the meaning of @main") in said
 
 
 def test_a_program_between_two_others_is_checked(check):

@@ -6,10 +6,11 @@ import tracemalloc
 
 import every_pass
 import pytest
-from command import ENVIRONMENT, EXAMPLES, failure
+from command import ENVIRONMENT, EXAMPLES, failure, in_process
 
 import pyopt
 from pyopt import PassError, Pipeline, parse
+from pyopt.passes import CSE, Canonicalize
 from pyopt.workbench.checking.passes import PassChecker
 
 
@@ -119,23 +120,97 @@ def test_a_public_function_must_stay():
     assert checked(DIVIDES.replace("@f", "private @f"), "@f", "@g") == "0 of 0"
 
 
-def test_a_pass_on_an_initializer_is_checked_by_the_functions():
-    text = """util.global private @g : i32
-    util.initializer { %c = arith.constant 2 : i32
-      util.global.store %c, @g : i32
-      util.return }
-    util.func public @f() -> i32 { %g = util.global.load @g : i32
-      util.return %g : i32 }"""
+class Bump(pyopt.Pass):
+    """Makes 3 of each constant 2."""
 
-    class Bump(pyopt.Pass):
-        name = "bump"
+    name = "bump"
+
+    def run(self, root):
+        for op in [op for op in root.walk() if str(op.attr("value")) == "2 : i32"]:
+            op.set_attr("value", pyopt.parse_attribute("3 : i32"))
+
+
+def nested(text, anchor, *passes, **settings):
+    checker = PassChecker(lambda warning: None, runs=2, **settings)
+    Pipeline(Pipeline(*passes, anchor=anchor)).run(parse(text), observers=[checker])
+    return checker.summary()
+
+
+INITIALIZED = """util.global private @g : i32
+util.initializer { %c = arith.constant 2 : i32
+  util.global.store %c, @g : i32
+  util.return }
+util.func public @f() -> i32 { %g = util.global.load @g : i32
+  util.return %g : i32 }"""
+BY_A_REGION = """llvm.mlir.global internal constant @g() : i32 { %c = llvm.mlir.constant(2 : i32) : i32
+  llvm.return %c : i32 }
+llvm.func @f() -> i32 { %p = llvm.mlir.addressof @g : !llvm.ptr
+  %y = llvm.load %p : !llvm.ptr -> i32
+  llvm.return %y : i32 }"""
+BY_A_POINTER = """func.func private @put(%p: !llvm.ptr) { %c = arith.constant 2 : i32
+  %unused = arith.addi %c, %c : i32
+  %again = arith.addi %c, %c : i32
+  llvm.store %c, %p : i32, !llvm.ptr
+  return }
+func.func @f() -> i32 { %n = arith.constant 1 : i64
+  %p = llvm.alloca %n x i32 : (i64) -> !llvm.ptr
+  call @put(%p) : (!llvm.ptr) -> ()
+  %y = llvm.load %p : !llvm.ptr -> i32
+  return %y : i32 }"""
+
+
+@pytest.mark.parametrize("text", [INITIALIZED, BY_A_REGION, BY_A_POINTER], ids=["initializer", "global", "callee"])
+def test_what_cannot_run_by_itself_is_checked_by_its_users(text):
+    assert nested(text, "any", CSE()).startswith("1 of ")
+    for passes in ([Bump()], [CSE(), Bump(), Canonicalize()]):
+        with pytest.raises(PassError, match="'bump' changed the meaning of @f: result 0 was 2, and is now 3"):
+            nested(text, "any", *passes)
+
+
+def giving(name, number):
+    return f"func.func @{name}() -> i32 {{ %c = arith.constant {number} : i32\nreturn %c : i32 }}\n"
+
+
+def test_a_pass_on_a_function_may_not_rename_it():
+    class Rename(pyopt.Pass):
+        name = "rename"
 
         def run(self, root):
-            for op in [op for op in root.walk() if op.name == "arith.constant"]:
-                op.set_attr("value", pyopt.parse_attribute("3 : i32"))
+            root.set_attr("sym_name", pyopt.parse_attribute('"g"'))
 
-    with pytest.raises(PassError, match="@f: result 0 was 2, and is now 3"):
-        Pipeline(Pipeline(Bump(), anchor="util.initializer")).run(parse(text), observers=[PassChecker(print)])
+    with pytest.raises(PassError, match="lost the public function @f"):
+        nested(giving("f", 1), "func.func", Rename())
+
+
+@pytest.mark.parametrize("anchor", [None, "builtin.module"])
+def test_modules_without_names_may_have_the_same_functions(anchor):
+    def summary(*numbers):
+        checker = PassChecker(print)
+        text = "".join([f"module {{ {giving('f', number)} }}" for number in numbers])
+        Pipeline(Pipeline(Bump(), anchor=anchor) if anchor else Bump()).run(parse(text), observers=[checker])
+        return checker.summary()
+
+    assert summary(4, 5).startswith("2 of 2")
+    for numbers in ((2, 5), (5, 2)):
+        with pytest.raises(PassError, match="@f: result 0 was 2, and is now 3"):
+            summary(*numbers)
+
+
+def test_each_part_of_split_input_has_its_own_entry_and_reads_the_inputs(tmp_path, capfd):
+    parts = [f"func.func @{name}(%x: {t}) -> {t} {{ return %x : {t} }}\n" for name, t in (("f", "i32"), ("g", "i8"))]
+    (tmp_path / "in").write_text("// -----\n".join([*parts, parts[1].replace("@g", "@f")]))
+    flags = tmp_path / "in", "--split-input-file", "--cse", "--check-passes"
+    assert in_process(capfd, *flags, "--input=3").stderr.count("1 of 1 functions") == 3
+    assert in_process(capfd, *flags, "--input=3 : i32").stderr.count("must be 'i8'") == 2
+
+
+def test_an_assertion_must_stay_though_what_it_guards_fails_too():
+    text = """func.func @f(%x: i8, %y: i8) -> i8 { %z = arith.constant 0 : i8
+      %ok = arith.cmpi ne, %y, %z : i8
+      cf.assert %ok, "zero"
+      %q = arith.divui %x, %y : i8
+      return %q : i8 }"""
+    assert "failed: zero, and now 'arith.divui' op has undefined" in checked(text, 'cf.assert %ok, "zero"', "")
 
 
 @pytest.mark.parametrize("pipeline", ["cse", "func.func(cse)"])

@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from pyopt.cli.console import Console
@@ -89,29 +90,28 @@ def check_log(options: Options, console: Console, read: Callable[[Source], Opera
         log, selection = Log(options.input_path, cleanup, console, rereads=True), _selection(options)
         if next(log.scan(), None) is None:
             raise FileError(f"pyopt: --check-passes needs a pass to check, or a log of passes\n{log.no_dumps()}")
-        if selection.takes_entry and not selection.names and any(dump.target.symbol == "main" for dump in log.scan()):
+        if selection.takes_entry and any(dump.target.symbol == "main" for dump in log.scan()):
             selection.names = ["main"]
-        wanted = {dump.number for dump in log.chosen(options.dump)} if options.dump else None
+        chosen = log.chosen(options.dump) if options.dump else []
+        wanted = {dump.number for dump in chosen} or None
         tools = Tools(
             Comparer(**_settings(options), is_foreign=True, waives_corners=True),
             emit,
             partial(_command, options, options.input_path, []),
         )
-        checker = LogChecker(log.stages(partial(_read_quietly, read)), selection, tools)
+        checker = LogChecker(log.stages(partial(_read_quietly, read)), selection, tools, wanted)
         garbage, limit = 0, _GARBAGE
-        skipped = [] if wanted else list(interludes(log.scan(), log.body))
-        for dump in log.scan():
-            if interlude := next((i for i in skipped if i.first.number <= dump.number < i.end.number), None):
+        skipped = [each for each in interludes(log.scan(), log.body) if not (chosen and all(map(each.holds, chosen)))]
+        for dump in islice(log.scan(), log.last_showing(chosen) if chosen else None):
+            if interlude := next((each for each in skipped if each.holds(dump)), None):
                 checker.pass_by(dump, interlude)
                 continue
             console.status = f"checking dump {dump.number}{log.share_before(dump)}, of {dump.banner.name}"
-            checker.see(dump, log.body(dump) if dump.is_whole else None, is_wanted=not wanted or dump.number in wanted)
+            checker.see(dump, log.body(dump) if dump.is_whole else None)
             garbage, limit = garbage + dump.end - dump.start, max(limit, dump.end - dump.start)
             if garbage > limit:
                 garbage = 0
                 gc.collect()
-            if wanted and dump.number == max(wanted):
-                break
         return checker.summary()
 
 

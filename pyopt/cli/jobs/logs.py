@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from itertools import islice
@@ -152,6 +152,11 @@ class Log:
         hint = did_you_mean(f"@{symbol}", list({dump.target.reference for dump in of_pass}))
         raise FileError(f"{self.name}: error: there is no dump of @{symbol}{name and f' at {name}'}{hint}")
 
+    def last_showing(self, chosen: Iterable[Dump]) -> int:
+        """The number of the last dump that may show the work of their passes."""
+        last = max(chosen, key=lambda dump: dump.number)
+        return len(self.dumps) if last.banner.moment == "before" else last.number
+
     def write_list(self, choice: str | None, output: Output) -> None:
         dumps, count = self.scan() if choice is None else iter(self.chosen(choice)), 0
         while lines := [self._entry(dump) for dump in islice(dumps, 256)]:
@@ -236,7 +241,7 @@ class Log:
         chosen = set(self.dumps if choice is None else self.chosen(choice))
         if not any(dump.is_whole for dump in self.dumps):
             raise FileError(f"{self.name}: error: no dump is whole: each is cut off, or its lines were altered")
-        last = max([len(self.dumps) if dump.banner.moment == "before" else dump.number for dump in chosen])
+        last = self.last_showing(chosen)
         history = History([dump for dump in self.dumps if dump.is_whole], self.body)
         colour, count = self.console.colour and output.is_terminal, 0
         for dump in self.dumps[:last]:

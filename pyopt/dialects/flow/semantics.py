@@ -174,5 +174,6 @@ def dispatch(
     function = exported_op(export) if export.definition is executables.EXPORT else None
     if function is None or function.carried or not function.regions or not function.regions[0].blocks:
         raise Unsupported(f"{entry_points[0]} is no export of a function with a body")
-    counts = _grid(export["workgroup_count"], workload, function.parent_op or function)
-    return _launch(op, function.regions[0], counts, arguments, result_dims)
+    later = current().stand_ins.get(function)
+    counts = _grid(export["workgroup_count"], workload, later or function.parent_op or function)
+    return _launch(op, (later or function).regions[0], counts, arguments, result_dims)

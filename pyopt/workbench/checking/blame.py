@@ -55,15 +55,19 @@ class Causes:
         self._begun: dict[str | None, Dump] = {}
         """The pass that began last on each symbol, if no dump has shown its end."""
 
-    def of(self, dump: Dump, changed: Sequence[Path]) -> Suspects:
+    def dumps_of(self, dump: Dump, changed: Sequence[Path]) -> list[Dump]:
+        """One for each pass whose work `dump` shows."""
         if dump.banner.moment != "before":
-            return Suspects.of(dump)
+            return [dump]
         scopes = [(None, *path) for path in changed] or [tuple(self._begun)]
         numbered = [{begun.number: begun for key in scope if (begun := self._begun.get(key))} for scope in scopes]
         lasts = {max(found): found[max(found)] for found in numbered if found}
-        if not lasts:
+        return [lasts[number] for number in sorted(lasts)]
+
+    def of(self, dump: Dump, changed: Sequence[Path]) -> Suspects:
+        if not (causes := self.dumps_of(dump, changed)):
             return Suspects((_UNSEEN,), 1, frozenset([None]))
-        return sum([Suspects.of(lasts[number]) for number in sorted(lasts)], Suspects())
+        return sum(map(Suspects.of, causes), Suspects())
 
     def see(self, dump: Dump) -> None:
         if (target := _target(dump)) is None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pyopt.analysis.calls import reachable
 from pyopt.analysis.equivalence import structure
-from pyopt.analysis.references import possible_targets
+from pyopt.analysis.references import possible_targets, referrers
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTables, symbol_name, symbol_refs
 from pyopt.running.functions import is_function
@@ -31,7 +32,7 @@ class Users:
         self._tables = tables or SymbolTables()
         self._users: dict[Operation, dict[Operation, None]] = {}
         self._unmet: dict[str, dict[Operation, None]] = {}
-        for op in module.walk():
+        for op in referrers(module):
             for target in possible_targets(op, self._tables):
                 holders = [holder for holder in (op, *op.ancestors()) if symbol_name(holder) is not None]
                 self._users.setdefault(target, {}).update(dict.fromkeys([*holders[:1], *filter(is_function, holders)]))
@@ -53,8 +54,4 @@ class Users:
 
     def at_any_distance(self, symbols: Sequence[Operation]) -> list[Operation]:
         """These symbols and their users, the nearest first."""
-        found, seen = list(symbols), set(symbols)
-        for op in found:
-            found += (fresh := [user for user in self._users.get(op, ()) if user not in seen])
-            seen.update(fresh)
-        return found
+        return list(reachable(symbols, lambda op: self._users.get(op, ())))

@@ -14,7 +14,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.types import INDEX, FunctionType, Type, element_type
 from pyopt.running.choices import UNFRIENDLY, Choices, for_seed
 from pyopt.running.errors import Failed, LimitReached, Poison, RunError, Undefined
-from pyopt.running.functions import Engine, Path, argument_types, is_numeric, result_types
+from pyopt.running.functions import Engine, Path, argument_types, is_numeric, result_types, spell_path
 from pyopt.running.interpreter import Machine
 from pyopt.running.samples import KINDS
 from pyopt.running.scalars import is_integer
@@ -23,7 +23,7 @@ from pyopt.running.steps import FAULTS, Outlines, Watcher, as_stop
 from pyopt.workbench.checking import trials
 from pyopt.workbench.checking.differences import Yardstick
 from pyopt.workbench.checking.inputs import Inputs, exact_type, with_given
-from pyopt.workbench.checking.outcomes import Outcome, observe
+from pyopt.workbench.checking.outcomes import UNSEEN, Outcome, observe
 from pyopt.workbench.checking.trials import (
     Call,
     CannotRun,
@@ -94,6 +94,7 @@ class Comparer:
         self.limits = limits or Limits()
         self.inputs = inputs
         self.engine = engine
+        self._given: dict[Path, tuple[int, list[Any]]] = {}
         self.kept: dict[Path, dict[Trial, Outcome]] = {}
         self.room = _KEPT_BYTES
         self.groups: dict[tuple[Path, tuple[Type, ...]], list[set[Dimension]]] = {}
@@ -137,6 +138,17 @@ class Comparer:
         is_direct = version.called_by(self.signatures).function(path) is function
         return is_direct or all(map(is_numeric, argument_types(function) + result_types(function)))
 
+    def given(self, path: Path, function: Operation, types: Sequence[Type]) -> list[Any]:
+        """What the `inputs` say. The first version of the function must take them."""
+        if self.inputs is None:
+            return []
+        if path not in self._given:
+            self._given[path] = len(types), self.inputs.read(function, types)
+        count, values = self._given[path]
+        if count != len(types):
+            raise NotChecked(f"{spell_path(path)} no longer takes the arguments that are given")
+        return values
+
     def keep(self, trial: Trial, outcome: Outcome) -> None:
         """Only that of a single call, and only while there is room."""
         kept = self.kept.setdefault(trial.calls[0].path, {})
@@ -150,12 +162,15 @@ class Comparer:
         self.room += sum([outcome.size for outcome in known.values()])
         return known
 
+    def forget_all(self) -> None:
+        self.kept, self.room = {}, _KEPT_BYTES
+
 
 class _Comparison:
     def __init__(self, comparer: Comparer, old: Version, new: Version, path: Path, known: dict[Trial, Outcome]) -> None:
         self.comparer, self.old, self.new, self.path, self.known = comparer, old, new, path, known
         self.types = comparer.types[path] = self._types(path)
-        self.given = comparer.inputs.values(_function(old, path), self.types) if comparer.inputs else []
+        self.given = comparer.given(path, _function(old, path), self.types)
         self.types = (*map(exact_type, self.given, self.types), *self.types[len(self.given) :])
         self.open_types = [
             t for n, t in enumerate(self.types) if n >= len(self.given) or isinstance(self.given[n], Type)
@@ -171,6 +186,8 @@ class _Comparison:
         """Of the old version and the new one."""
         self.compared = 0
         self.has_chosen = False
+        self.unseen: list[str] = []
+        """The results that could not be compared."""
 
     def _types(self, path: Path) -> tuple[Type, ...]:
         types = common_types(_function(self.old, path), _function(self.new, path))
@@ -201,6 +218,8 @@ class _Comparison:
             return self.comparer.waived
         if not self.compared:
             raise NotChecked(self.skipped[0].reason, self.skipped[0].op)
+        if self.unseen:
+            raise NotChecked(f"pyopt cannot look into {self.unseen[0]}")
         return None
 
     # What to try
@@ -319,9 +338,10 @@ class _Comparison:
             and _has_huge_index(trial, arguments)
         ):
             raise _skip(after.error, after.calls)
-        if before.error and after.error:
+        if before.error and after.error and after.error.cause is Failed:
             raise _skip(before.error, before.calls)
         self.comparer.keep(trial, after)
+        self.unseen += [name for side in (before, after) for name, part in side.seen.items() if part is UNSEEN]
         sides = Side(before, choices, run_old), Side(after, choices, run_new)
         change = change_between(*sides, arguments[0], self.yardstick)
         if change and self.comparer.engine != "interpreter":

@@ -12,7 +12,7 @@ from pyopt.running.arrays import Array, convert, widened
 from pyopt.running.comparing import are_equal, by_parts, first_false, spell_element
 from pyopt.running.scalars import is_integer
 from pyopt.running.values import spell_shape
-from pyopt.workbench.checking.outcomes import Seen
+from pyopt.workbench.checking.outcomes import PRINTED, Seen
 from pyopt.workbench.checking.trials import NotChecked, are_alike
 
 _NOISE_MARGIN = 2
@@ -195,4 +195,4 @@ class Difference:
 def _spell_words(name: str, old: list[str], new: list[str], index: tuple[int, ...]) -> str:
     place = index[0] if index else next(n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
     was, now = (f"'{words[place]}'" if words[place] else "missing" for words in (old, new))
-    return f"word {place + 1} of {name} was {was}, and is now {now}"
+    return f"{f'word {place + 1} of ' * (name == PRINTED)}{name} was {was}, and is now {now}"

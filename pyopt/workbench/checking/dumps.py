@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Set
 
 from pyopt.ir.diagnostics import PassError
 from pyopt.running.functions import Path, spell_path
@@ -14,6 +15,7 @@ from pyopt.workbench.logs.interludes import Interlude
 from pyopt.workbench.logs.reading import MODULE, Body, Dump
 
 _RAN, _UNCHANGED, _MISSED, _OTHER = "checked", "unchanged", "not checked", "of another program"
+_EMPTY = "it is empty; if threads wrote at once, make the log with --mlir-disable-threading"
 _CALLER_RUNS = 8
 """While a pass visits all functions, their caller is compared about this often."""
 
@@ -21,28 +23,36 @@ _CALLER_RUNS = 8
 class LogChecker:
     """Is shown the dumps of a log in order. It holds a few versions of the program, however long the log is."""
 
-    def __init__(self, stages: Stages, selection: Selection, tools: Tools) -> None:
-        self._stages, self._selection, self._tools = stages, selection, tools
+    def __init__(self, stages: Stages, selection: Selection, tools: Tools, wanted: Set[int] | None = None) -> None:
+        """With the numbers of `wanted` dumps, only the work of their passes is checked."""
+        self._stages, self._selection, self._tools, self._wanted = stages, selection, tools, wanted
         self._causes = Causes()
         self._tracks: dict[Path, Track] = {}
         self._waiting: dict[Path, None] = {}
         self._ended: list[Track] = []
         self._dumps = Counter[str]()
 
-    def see(self, dump: Dump, body: Body | None, *, is_wanted: bool = True) -> None:
-        """`body` is None for a dump that is cut off. What a dump changes is checked only if it `is_wanted`."""
+    def see(self, dump: Dump, body: Body | None) -> None:
+        """`body` is None for a dump that is cut off."""
         previous = self._stages.current
-        if body is None or dump.banner.moment == "failed":
-            step = self._stages.step_over(dump, dump.warning("it is cut off" if body is None else "its pass failed"))
+        if body is None:
+            step = self._stages.step_over(dump, dump.warning("it is cut off" if dump.has_begun else _EMPTY))
+        elif dump.banner.moment == "failed":
+            step = self._stages.step_over(dump, dump.warning("its pass failed"))
         else:
             step = self._stages.advance(dump, body)
         if step.trouble:
             self._step_over(dump, step, previous)
             self._dumps[_MISSED] += 1
         elif stage := self._stages.current:
+            causes = {cause.number for cause in self._causes.dumps_of(dump, step.own) or [dump]}
+            is_wanted = self._wanted is None or not causes.isdisjoint(self._wanted)
+            followed = [self._tracks[path] for path in (*step.shown, *step.touched) if path in self._tracks]
+            for track in followed if is_wanted else ():
+                track.is_followed = True
             outcomes = self._follow(step, previous, stage, is_wanted=is_wanted) if previous else []
             self._begin(step, stage)
-            if previous and is_wanted:
+            if previous and is_wanted and (followed or outcomes or not step.shown):
                 self._dumps[_UNCHANGED if not outcomes else _RAN if all(outcomes) else _MISSED] += 1
         self._causes.see(dump)
         if dump.banner.moment == "before" and dump.target.op == MODULE:
@@ -62,14 +72,16 @@ class LogChecker:
         for track in self._tracks.values():
             track.finish(self._stages.current)
         self._selection.finish()
-        tracks = [track for track in (*self._tracks.values(), *self._ended) if track.is_right or not track.is_minor]
+        tracks = [track for track in (*self._tracks.values(), *self._ended) if track.is_followed or track.has_gap]
+        tracks = [track for track in tracks if track.is_right or not track.is_minor]
         right = sum([track.is_right for track in tracks])
         partly = sum([track.is_compared and not track.is_right for track in tracks])
         text = f"{right} of {len(tracks)} functions ran and kept their results through every pass"
         text += f", and {partly} through some" * bool(partly)
         counts = [f"{self._dumps[kind]} {kind}" for kind in (_RAN, _UNCHANGED, _MISSED, _OTHER) if self._dumps[kind]]
         if not counts:
-            raise PassError("--check-passes needs two dumps; --mlir-print-ir-before-all adds the one before a pass")
+            advice = "--mlir-print-ir-before-all and --mlir-print-ir-after-all give both"
+            raise PassError(f"--check-passes needs two dumps of one function, from before and after a pass; {advice}")
         text += f" (dumps after the first: {', '.join(counts)})"
         if not (right or partly):
             raise PassError(f"--check-passes has shown nothing: {text}")

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyopt.ir.diagnostics import PassError, did_you_mean
 from pyopt.ir.operations import Operation
-from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import I1, ShapedType, TensorType, Type
 from pyopt.running.arrays import element_of
 from pyopt.running.functions import Path, argument_for, check_count, entry_points, is_numeric, working_for
@@ -15,7 +14,7 @@ from pyopt.running.interpreter import Machine
 from pyopt.running.literals import read_input
 from pyopt.running.samples import sample_arguments
 from pyopt.workbench.checking.outcomes import as_taken
-from pyopt.workbench.checking.trials import Call, NotChecked
+from pyopt.workbench.checking.trials import Call
 from pyopt.workbench.checking.versions import path_of
 
 
@@ -24,11 +23,12 @@ class Selection:
 
     def __init__(self, names: Sequence[str] = (), *, takes_entry: bool = False) -> None:
         self.names = [name.replace("::@", "::").removeprefix("@") for name in names]
-        self.takes_entry = takes_entry
+        self.takes_entry = takes_entry and not names
         self._met: set[str] = set()
 
-    def start(self, root: Operation) -> None:
-        if self.takes_entry and not self.names:
+    def start(self, root: Operation, *, afresh: bool = False) -> None:
+        """`afresh` is for another program, which has an entry point of its own."""
+        if self.takes_entry and (afresh or not self.names):
             self.names = ["::".join(path_of(function)) for function in entry_points(root)]
 
     def of(self, paths: Iterable[Path]) -> list[Path]:
@@ -45,23 +45,14 @@ class Selection:
                 raise PassError(f"there is no function @{name} with a body{did_you_mean(name, sorted(self._met))}")
 
 
-class Inputs:
+class Inputs(NamedTuple):
     """The texts of `--input`. With a seed, the arguments that they leave open are made up."""
 
-    def __init__(self, texts: Sequence[str], seed: int | None = None) -> None:
-        self.texts, self.seed = texts, seed
-        self._values: dict[Path, tuple[int, list[Any]]] = {}
+    texts: Sequence[str]
+    seed: int | None = None
 
-    def values(self, function: Operation, types: Sequence[Type]) -> list[Any]:
-        """An array for each text, or the type of what to make up. The first version of `function` must take them."""
-        if (path := path_of(function)) not in self._values:
-            self._values[path] = len(types), self._read(function, types)
-        count, values = self._values[path]
-        if count != len(types):
-            raise NotChecked(f"@{symbol_name(function)} no longer takes the arguments that are given")
-        return values
-
-    def _read(self, function: Operation, types: Sequence[Type]) -> list[Any]:
+    def read(self, function: Operation, types: Sequence[Type]) -> list[Any]:
+        """An array for each text, or the type of what to make up."""
         if self.seed is None or len(self.texts) > len(types):
             check_count(function, len(self.texts))
         with working_for(function, Machine()):

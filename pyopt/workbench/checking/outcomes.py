@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyopt.ir.attributes import Attribute, StringAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import F32, I1, MemRefType, TupleType, Type, element_type
 from pyopt.running.arrays import Array, convert, element_of, unpacked, unspecified
@@ -24,9 +25,11 @@ from pyopt.running.functions import (
     spell_path,
     working_for,
 )
+from pyopt.running.handles import Variable
 from pyopt.running.interpreter import Machine
 from pyopt.running.meanings import Global
 from pyopt.running.memrefs import MemRef, leaks
+from pyopt.running.samples import is_token
 from pyopt.running.state import Limits
 from pyopt.running.steps import Outlines, Watcher
 from pyopt.running.values import unnested
@@ -42,7 +45,11 @@ class Seen(NamedTuple):
     array: Array
     element: Type
     words: Array | None = None
-    """Of printed text. `array` has their numbers, or NaN."""
+    """Of text, and of what is no number. `array` has their numbers, or NaN."""
+
+
+UNSEEN = Seen(np.zeros(0, bool), I1)
+"""What is known of a pointer, a handle or the like."""
 
 
 class Outcome(NamedTuple):
@@ -93,11 +100,11 @@ def observe(
             seen |= {name + suffix: part for name, part in _call(machine, function, given, outs, packs)}
             done += 1
         with working_for(functions[0], machine):
-            seen |= dict(_globals(version, trial))
+            seen |= dict([*_globals(version, trial), *_named_variables(machine)])
     except RunError as caught:
         error = caught.with_traceback(None)
     machine.release()
-    seen[PRINTED] = _as_words("".join(printed))
+    seen[PRINTED] = _as_text(_WORD.findall("".join(printed)))
     has_noise, heap = machine.random is not None, (len(leaks(machine)), machine.heap.frees)
     doubts, corners = tuple(machine.doubts), tuple(machine.corners)
     return Outcome(seen, error, done, machine.has_chosen, has_noise, doubts, machine.suspicion, *heap, corners)
@@ -136,25 +143,48 @@ def _call(
         if packs:
             rest = iter(parts)
             parts = [packed(rest, like) for like in result_types(packs)]
-        seen = [pair for n, part in enumerate(parts) for pair in _numeric_parts(f"result {n}", *part)]
+        seen = [pair for n, part in enumerate(parts) for pair in _parts(f"result {n}", *part)]
         for index, (value, type_) in enumerate(zip(arguments[:count], types, strict=False)):
             if type(value) is MemRef:
                 is_freed = value.allocation.is_freed
                 seen.append((f"whether argument {index} is freed", Seen(np.array(is_freed), I1)))
-                seen += () if is_freed else _numeric_parts(f"argument {index}", value.array, type_)
+                seen += () if is_freed else _parts(f"argument {index}", value.array, type_)
     return seen
 
 
-def _numeric_parts(name: str, value: Any, type_: Type) -> Iterator[tuple[str, Seen]]:
+def _parts(name: str, value: Any, type_: Type) -> Iterator[tuple[str, Seen]]:
     if isinstance(type_, TupleType):
         for index, pair in enumerate(zip(value, type_.elements, strict=True)):
-            yield from _numeric_parts(f"{name}.{index}", *pair)
+            yield from _parts(f"{name}.{index}", *pair)
     elif is_numeric(type_):
         array = convert(value, element := element_type(unnested(type_)))
         # A later call may write to a buffer.
         yield name, Seen(array.copy() if isinstance(type_, MemRefType) else array, element)
-    elif isinstance(value, np.ndarray):
-        yield name, Seen(value, element_of(value.dtype))
+    elif not is_token(type_):
+        yield from _untyped_parts(name, value)
+
+
+def _untyped_parts(name: str, value: Any) -> Iterator[tuple[str, Seen]]:
+    """For a type that does not say what it holds, as that of a buffer view or a list."""
+    if isinstance(value, int | float | np.generic | np.ndarray) and not (array := np.asarray(value)).dtype.hasobject:
+        yield name, Seen(array, element_of(array.dtype))
+    elif isinstance(value, list | tuple | dict):
+        yield name, _as_text([f"a list of {len(value)}"])
+        for index, item in enumerate(value.items() if isinstance(value, dict) else value):
+            yield from _untyped_parts(f"{name}.{index}", item)
+    elif isinstance(value, int | str | Attribute | None):
+        yield name, _as_text([value.value if isinstance(value, StringAttr) else str(value)])
+    else:
+        yield name, UNSEEN
+
+
+def _named_variables(machine: Machine) -> Iterator[tuple[str, Seen]]:
+    """Any function that knows the name reaches such a one, as TensorFlow's do."""
+    held = [(key, found) for key, found in machine.globals.items() if type(key) is tuple and type(found) is Variable]
+    values = {"/".join(key): found.value for key, found in held if found.value is not None}
+    yield "a variable that it assigns", _as_text(sorted(values))
+    for name, value in values.items():
+        yield from _untyped_parts(f"the variable '{name}'", value)
 
 
 def _globals(version: Version, trial: Trial) -> Iterator[tuple[str, Seen]]:
@@ -169,8 +199,7 @@ def _globals(version: Version, trial: Trial) -> Iterator[tuple[str, Seen]]:
                     yield spell_path(path), Seen(array, element_of(array.dtype))
 
 
-def _as_words(text: str) -> Seen:
-    words = _WORD.findall(text)
+def _as_text(words: Sequence[str]) -> Seen:
     return Seen(np.array(list(map(_number, words)), np.float64), F32, words=np.array(words, dtype=object))
 
 

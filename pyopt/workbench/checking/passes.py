@@ -15,14 +15,13 @@ from pyopt.pipeline.manager import Observer
 from pyopt.pipeline.options import spell_pass
 from pyopt.pipeline.passes import Pass
 from pyopt.running.functions import Path, is_function, spell_path
-from pyopt.running.meanings import INITIALIZER
 from pyopt.workbench.checking.changes import affected
 from pyopt.workbench.checking.comparer import Comparer, Finding
 from pyopt.workbench.checking.inputs import Selection
 from pyopt.workbench.checking.repeating import Options
 from pyopt.workbench.checking.reports import Repeat, Witness, add_notes, error_at
 from pyopt.workbench.checking.trials import NotChecked
-from pyopt.workbench.checking.versions import Index, Version, functions_of, is_public, path_of
+from pyopt.workbench.checking.versions import Index, Version, assembled, functions_of, is_public, path_of
 
 
 class _Snapshot(NamedTuple):
@@ -37,8 +36,16 @@ class _Step(NamedTuple):
     pass_: Pass
     old: Version
     new: Version
-    if_public: Callable[[], Version] | None
+    if_public: Callable[[], Version] | None = None
     """What the pass makes of the module if all its functions are public."""
+
+
+class _Edit(NamedTuple):
+    """A change to an op that could not be judged by itself. It shows in the functions that use the op."""
+
+    pass_: Pass
+    op: Operation
+    old: Operation
 
 
 class PassChecker(Observer):
@@ -54,31 +61,40 @@ class PassChecker(Observer):
         self.repeat = repeat
         self.selection = selection or Selection()
         self.settings = settings
-        self._start()
+        self._start(None)
 
-    def _start(self) -> None:
+    def _start(self, root: Operation | None) -> None:
         self.checked: set[Path] = set()
         self.unchecked: set[Path] = set()
+        self._root = root
         self._comparer = Comparer(**self.settings)
         self._snapshot: _Snapshot | None = None
         """It serves for as long as passes change nothing."""
         self._around: Index | None = None
         """Of the module whose functions the passes are visiting one by one."""
         self._steps: dict[int, tuple[Pass, str]] = {}
+        self._edits: list[_Edit] = []
+        """They are put off, since to run a model after each of its kernels takes time in the square of its size."""
+        self._edited: set[Operation] = set()
+        """The ops around those."""
 
     def summary(self) -> str:
-        """Says how much was checked, and starts afresh. It is an error if that is nothing."""
+        """Checks what is left, says how much was, and starts afresh. It is an error if that is nothing."""
+        self._catch_up()
         right, missed = len(self.checked - self.unchecked), len(self.unchecked)
-        self._start()
+        self._start(None)
         self.selection.finish()
         text = f"{right} of {right + missed} functions ran and kept their results through every pass"
         if not right:
-            advice = "if made-up arguments do not suit a function, give it real ones, or their types, with --input"
-            raise PassError(f"--check-passes has shown nothing: {text}").advising(advice)
+            raise PassError(f"--check-passes has shown nothing: {text}")
         return text
 
     def before(self, pass_: Pass, op: Operation) -> None:
-        self.selection.start([op, *op.ancestors()][-1])
+        if (root := [op, *op.ancestors()][-1]) is not self._root:
+            self._start(root)
+            self.selection.start(root, afresh=True)
+        if op in self._edited:
+            self._catch_up()
         if self._snapshot is None or self._snapshot.original is not op:
             self._snapshot = _Snapshot(op, _copy_in_place(op), structure(op))
 
@@ -91,37 +107,57 @@ class PassChecker(Observer):
         has_changed = structure(op) != self._snapshot.key
         if has_changed:
             self._snapshot = None
-        if op.parent_op and (is_function(op) or op.definition.meaning is INITIALIZER):
-            self._after_function(pass_, old, op, op.parent_op, has_changed)
+        if op.parent_op and is_function(op):
+            is_judged = self._after_function(pass_, old, op, op.parent_op, has_changed)
         else:
-            self._after_module(pass_, old, op, has_changed)
+            if_public = None if is_function(op) else cache(partial(_run_on_public_copy, pass_, old))
+            self._after_module(_Step(pass_, Version.of(old), Version.of(op), if_public), has_changed)
+            is_judged = op is self._root or all(each.name == "builtin.module" for each in (op, *op.ancestors()))
+        if has_changed and not is_judged:
+            self._edits.append(_Edit(pass_, op, old))
+            self._edited.update(op.ancestors())
 
     def failed(self, pass_: Pass, op: Operation) -> None:
-        self._start()
+        self._start(None)
 
-    def _after_function(self, pass_: Pass, old: Operation, op: Operation, module: Operation, has_changed: bool) -> None:
-        if op.definition.meaning is INITIALIZER:  # It shows only in what the functions give.
-            step = _Step(pass_, Version(Index(module), {op: old}), Version.of(module), None)
-            self._check_all(step, step.new.index.functions if has_changed else (), lambda path: True)
-            return
+    def _after_function(self, pass_: Pass, old: Operation, op: Operation, module: Operation, has_changed: bool) -> bool:
+        """Says whether it could be compared."""
+        if (path := path_of(op)) != path_of(old):
+            self._around = None
+            return False
         if self._around is None or self._around.root is not module:
             self._around = Index(module)
-        step = _Step(pass_, Version(self._around, {op: old}), Version(self._around), None)
-        paths = [path_of(op)] if step.new.function(path_of(op)) else []
-        if has_changed and self.selection.names:  # It may show only in a caller.
-            chosen = self.selection.of(self._around.functions)
-            paths = [path for path in chosen if op in step.new.reach(path)]
-        self._check_all(step, paths, lambda path: has_changed)
+        step = _Step(pass_, Version(self._around, {op: old}), Version(self._around))
+        self._check_all(step, [path] if step.new.function(path) else [], lambda path: has_changed)
+        return path in self.checked and path not in self.unchecked
 
-    def _after_module(self, pass_: Pass, old: Operation, op: Operation, has_changed: bool) -> None:
+    def _after_module(self, step: _Step, has_changed: bool) -> None:
         self._around = None
-        if_public = None if is_function(op) else cache(partial(_run_on_public_copy, pass_, old))
-        step = _Step(pass_, Version.of(old), Version.of(op), if_public)
+        old, new = step.old.index.root, step.new.index.root
         olds, news = step.old.index.functions, step.new.index.functions
         if lost := [path for path in olds if path not in news]:
-            self._lose(step, lost, op)
-        touched = set[Operation]() if not has_changed else {old} if is_function(old) else affected(old, op)
+            self._lose(step, lost, new)
+        touched = set[Operation]() if not has_changed else {old} if is_function(old) else affected(old, new)
         self._check_all(step, [path for path in news if path in olds], lambda path: olds[path] in touched)
+
+    def _catch_up(self) -> None:
+        edits, self._edits, self._edited = self._edits, [], set()
+        if edits:
+            self._comparer.forget_all()
+            self._check_edits(edits, 0, len(edits))
+
+    def _check_edits(self, edits: Sequence[_Edit], start: int, end: int) -> None:
+        """Compare across all from `start` to `end` at once. If that differs, halve them."""
+        assert self._root is not None
+        old, new = [assembled(self._root, {edit.op: edit.old for edit in edits[n:][::-1]}) for n in (start, end)]
+        try:
+            self._after_module(_Step(edits[start].pass_, Version.of(old), Version.of(new)), has_changed=True)
+        except PassError:
+            if end - start == 1:
+                raise
+            self._comparer.forget_all()
+            self._check_edits(edits, start, middle := (start + end) // 2)
+            self._check_edits(edits, middle, end)
 
     def _lose(self, step: _Step, paths: Sequence[Path], module: Operation) -> None:
         """A module inside another may serve only that one, whatever its functions say."""
@@ -135,7 +171,6 @@ class PassChecker(Observer):
             elif len(path) > 1 or not step.pass_.keeps_public_symbols:
                 self._miss(step.pass_, path, NotChecked("the pass erased it", function))
             else:
-                self._start()
                 raise error_at(f"the pass '{step.pass_.name}' lost the public function {spell_path(path)}", function)
 
     def _check_all(self, step: _Step, paths: Iterable[Path], has_changed: Callable[[Path], bool]) -> None:
@@ -175,9 +210,7 @@ class PassChecker(Observer):
         steps = [text for _, text in self._steps.values()][: list(self._steps).index(id(step.pass_)) + 1]
         old = Witness(step.old, "before the pass", self._repeat_after(steps[:-1]))
         new = Witness(step.new, "after the pass", self._repeat_after(steps))
-        error = add_notes(error_at(message, step.old.function(path)), self._comparer, finding, old, new)
-        self._start()
-        return error
+        return add_notes(error_at(message, step.old.function(path)), self._comparer, finding, old, new)
 
     def _repeat_after(self, steps: Sequence[str]) -> Repeat | None:
         repeat = self.repeat
@@ -189,9 +222,9 @@ def _pipeline(steps: Sequence[str]) -> Options:
 
 
 def _copy_in_place(op: Operation) -> Operation:
-    """A copy that finds the same symbols around it, though no block lists it."""
+    """A copy that has the same path, and finds the same symbols around it, though no block lists it."""
     twin = op.clone()
-    twin.block = op.block
+    twin.block, twin.prev = op.block, op.prev
     return twin
 
 

@@ -22,9 +22,18 @@ from pyopt.ir.source import Source
 from pyopt.ir.strings import to_bytes
 from pyopt.ir.symbols import symbol_name, symbol_refs
 from pyopt.running.functions import Path, is_function
+from pyopt.running.meanings import INITIALIZER
 from pyopt.syntax.reader.files import new_module
 from pyopt.workbench.checking.changes import Users, affected
-from pyopt.workbench.checking.versions import Index, Version, functions_of, path_of
+from pyopt.workbench.checking.versions import (
+    Index,
+    Version,
+    assembled,
+    functions_of,
+    path_of,
+    put_in_place,
+    twins_in_copy,
+)
 from pyopt.workbench.logs.reading import MODULE, Body, Dump
 from pyopt.workbench.printed_lines import Subject
 
@@ -45,7 +54,7 @@ class Stage(NamedTuple):
         if self.shown is not None or not self.version.stand_ins:
             return None
         try:
-            verify(assembled(self.version))
+            verify(self.version.assembled())
         except VerifyError as error:
             return error.diagnostic
         return None
@@ -64,27 +73,6 @@ class Step(NamedTuple):
     """Why the dump could not be used. It may have changed what is `touched`."""
 
 
-def assembled(version: Version) -> Operation:
-    """A module with each stand-in in its place. It may be the version's own."""
-    return _copies(version)[version.index.root] if version.stand_ins else version.index.root
-
-
-def _copies(version: Version, root: Operation | None = None) -> dict[Operation, Operation]:
-    """For each op of the module, or of one op in it, its twin in a copy that has the stand-ins."""
-    root = root or version.index.root
-    twins = dict(zip(root.walk(), root.clone().walk(), strict=True))
-    for original in [op for op in twins if op in version.stand_ins]:
-        twins[original] = _put(version.stand_ins[original].clone(), twins[original])
-    return twins
-
-
-def _put(op: Operation, twin: Operation) -> Operation:
-    assert twin.block is not None
-    twin.block.insert(op, twin)
-    twin.detach()
-    return op
-
-
 class _Places:
     """Finds the op of a module that a dump shows."""
 
@@ -101,6 +89,12 @@ class _Places:
     @cached_property
     def users(self) -> Users:
         return Users(self._index.root, self._index.symbols)
+
+    @cached_property
+    def loading(self) -> set[Operation]:
+        """What the initializers refer to. It may bear on any function."""
+        starts = [op for op in self._ops.get(None, ()) if op.definition.meaning is INITIALIZER]
+        return {symbol for op in starts for symbol in self._index.reach(op, {})}
 
     def add(self, op: Operation) -> None:
         if op.regions or symbol_name(op) is not None:
@@ -165,7 +159,7 @@ class Stages:
     def module_after(self, dump: Dump, body: Body) -> Operation:
         """For the last dump. If the module is not up to date, it may lack symbols that it refers to."""
         self._take(dump, body, b"")
-        root = assembled(self._version)
+        root = self._version.assembled()
         if root.source and self._shown is not None:
             root.source.is_excerpt = True
         return root
@@ -204,7 +198,7 @@ class Stages:
             place, step = op, self._change(op, None)
         elif twin is None and is_named and (is_function(op) or not any(region.blocks for region in op.regions)):
             place, step = op, self._add(op)
-        elif twin and is_named and is_function(op) and is_function(twin):
+        elif twin and is_named and is_function(op) and is_function(twin) and twin not in self._places.loading:
             place, step = twin, self._stand_in(op, twin)
         elif twin and self._stands_as(twin, op):
             place, step = twin, Step([], [])
@@ -234,7 +228,7 @@ class Stages:
     def _stands_as(self, twin: Operation, op: Operation) -> bool:
         stand_ins = self._version.stand_ins
         if twin not in stand_ins and any(inner in stand_ins for inner in twin.walk()):
-            twin = _copies(self._version, twin)[twin]
+            twin = assembled(twin, stand_ins)
         return structure(stand_ins.get(twin, twin)) == structure(op)
 
     # Changing
@@ -276,17 +270,17 @@ class Stages:
         return Step([path for path in touched[:1] if path == path_of(twin)], touched)
 
     def _replace(self, op: Operation, twin: Operation | None) -> Step:
-        """For a declaration, an initializer, or an op that holds functions."""
-        twins = _copies(self._version)
+        """For a declaration, an initializer or a function that one calls, or an op that holds functions."""
+        twins = twins_in_copy(self._version.index.root, self._version.stand_ins)
         root = twins[self._version.index.root]
         if twin:
-            _put(op, twins[twin])
+            put_in_place(op, twins[twin])
         else:
             root.body.append(op)
         return self._change(root, self._shown)
 
     def _change(self, new: Operation, shown: frozenset[Path] | None) -> Step:
-        old = assembled(self._version)
+        old = self._version.assembled()
         olds, ops = functions_of(old), affected(old, new)
         self._reset(new, shown)
         news = self._version.index.functions

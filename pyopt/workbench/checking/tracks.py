@@ -44,6 +44,8 @@ class Track:
         self.is_minor = is_called and not (self.is_public or is_named)
         """Whether it is enough to check it through its callers."""
         self.has_run = self.is_compared = self.has_gap = False
+        self.is_followed = False
+        """Whether a dump after its first has shown it, or has borne on it."""
         self.base: Stage | None = None
         """The last stage at which it may have run, if later ones have changed it."""
         self.is_waiting = False

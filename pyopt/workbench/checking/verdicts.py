@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from pyopt.ir.operations import Operation
 from pyopt.running.choices import EXTREME, UNFRIENDLY, USUAL, Choices
-from pyopt.running.errors import Poison
+from pyopt.running.errors import Poison, Stop
 from pyopt.workbench.checking.differences import Difference, Yardstick
-from pyopt.workbench.checking.outcomes import Outcome, Seen
+from pyopt.workbench.checking.outcomes import UNSEEN, Outcome, Seen
 from pyopt.workbench.checking.trials import NotChecked, Skipped
 
 _NOISY_RUNS = 8
@@ -42,7 +42,7 @@ class Side(NamedTuple):
 
 
 def change_between(old: Side, new: Side, arguments: Sequence[Any], yardstick: Yardstick) -> Change | None:
-    """What has changed, in words. At most one of them has failed. `arguments` are those of the first call."""
+    """What has changed, in words. No assertion fails in both. `arguments` are those of the first call."""
     if old.outcome.error or new.outcome.error:
         return _change_of_ending(old, new, yardstick)
     differences = _differences(old.outcome, new.outcome, arguments, yardstick)
@@ -80,14 +80,19 @@ def _change_of_ending(old: Side, new: Side, yardstick: Yardstick) -> Change:
     variants = {"what it leaves unspecified": old.with_other_choices()}
     variants |= {"rounding": old.with_other_rounding()} if yardstick.tolerance else {}
     for cause, outcomes in variants.items():
-        if any(bool(variant.error) != bool(old.outcome.error) for variant in outcomes):
+        if any(_ending(variant) is not _ending(old.outcome) for variant in outcomes):
             raise Skipped(f"whether it fails depends on {cause}")
     if old.outcome.error:
-        return Change(f"{old.outcome.error.message}, and now nothing fails")
+        now = new.outcome.error.message if new.outcome.error else "nothing fails"
+        return Change(f"{old.outcome.error.message}, and now {now}")
     assert new.outcome.error
     if new.outcome.error.cause is Poison and _shows_unspecified(old):
         raise Skipped("it gives what it leaves unspecified, which may be poison")
     return Change(f"it ran to its end, and now {new.outcome.error.message}", op=new.outcome.error.diagnostic.op)
+
+
+def _ending(outcome: Outcome) -> type[Stop] | None:
+    return outcome.error and outcome.error.cause
 
 
 def _shows_unspecified(side: Side) -> bool:
@@ -108,7 +113,7 @@ def _differences(before: Outcome, after: Outcome, arguments: Sequence[Any], yard
     return [
         Difference(name, old, new or Seen(given[name], old.element), yardstick)
         for name, old, new in pairs
-        if new or name in given
+        if (new or name in given) and old is not UNSEEN and new is not UNSEEN
     ]
 
 

@@ -9,11 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from pyopt.analysis.references import possible_targets
+from pyopt.analysis.calls import reachable
+from pyopt.analysis.references import possible_targets, referrers
 from pyopt.ir.operations import Operation
-from pyopt.ir.symbols import SymbolTables, symbol_name, visibility
+from pyopt.ir.symbols import SymbolTables, visibility
 from pyopt.ir.types import FunctionType
-from pyopt.running.functions import Path, argument_types, execute, functions_in, initializers, is_function, result_types
+from pyopt.running.functions import (
+    Path,
+    argument_types,
+    execute,
+    functions_in,
+    initializers,
+    is_function,
+    name_in_path,
+    result_types,
+)
 from pyopt.running.interpreter import Machine
 from pyopt.running.meanings import Global
 from pyopt.running.samples import uses_fast_math
@@ -22,7 +32,7 @@ from pyopt.running.samples import uses_fast_math
 def path_of(symbol: Operation) -> Path:
     """The names that lead to it from the root."""
     ops = [symbol, *symbol.ancestors()][-2::-1] or [symbol] * is_function(symbol)
-    return tuple([name for name in map(symbol_name, ops) if name is not None])
+    return tuple([name for name in map(name_in_path, ops) if name is not None])
 
 
 def functions_of(unit: Operation) -> dict[Path, Operation]:
@@ -41,6 +51,26 @@ def facade_of(function: Operation, signature: FunctionType) -> Operation | None:
     dialect = function.definition.dialect
     facade = getattr(dialect and dialect.load("semantics"), "facade", None)
     return facade(function, signature) if facade else None
+
+
+def assembled(root: Operation, stand_ins: Mapping[Operation, Operation]) -> Operation:
+    """That op with each stand-in in its place. It is a copy if there are any."""
+    return twins_in_copy(root, stand_ins)[root] if stand_ins else root
+
+
+def twins_in_copy(root: Operation, stand_ins: Mapping[Operation, Operation]) -> dict[Operation, Operation]:
+    """For each op of `root`, its twin in a copy that has the stand-ins."""
+    twins = dict(zip(root.walk(), root.clone().walk(), strict=True))
+    for original in [op for op in twins if op in stand_ins]:
+        twins[original] = put_in_place(stand_ins[original].clone(), twins[original])
+    return twins
+
+
+def put_in_place(op: Operation, twin: Operation) -> Operation:
+    assert twin.block is not None
+    twin.block.insert(op, twin)
+    twin.detach()
+    return op
 
 
 class Index:
@@ -72,13 +102,12 @@ class Index:
 
     def reach(self, function: Operation, stand_ins: Mapping[Operation, Operation]) -> list[Operation]:
         """That function, and the symbols that it refers to at any distance."""
-        found, seen = [function], {function}
-        for symbol in found:
-            ops = stand_ins.get(symbol, symbol).walk()
-            targets = {target: None for op in ops for target in possible_targets(op, self.symbols)}
-            found += [target for target in targets if target not in seen]
-            seen.update(targets)
-        return [stand_ins.get(symbol, symbol) for symbol in found]
+
+        def targets(symbol: Operation) -> list[Operation]:
+            users = referrers(stand_ins.get(symbol, symbol))
+            return [target for user in users for target in possible_targets(user, self.symbols)]
+
+        return [stand_ins.get(symbol, symbol) for symbol in reachable([function], targets)]
 
     def add(self, symbol: Operation) -> None:
         """Put one more into the root, which must lack its name."""
@@ -146,6 +175,9 @@ class Version:
 
     def reach(self, path: Path) -> list[Operation]:
         return self.index.reach(self.index.functions[path], self.stand_ins)
+
+    def assembled(self) -> Operation:
+        return assembled(self.index.root, self.stand_ins)
 
     @cached_property
     def is_fast(self) -> bool:

@@ -16,6 +16,9 @@ class Interlude(NamedTuple):
     end: Dump
     """The next dump of the program that the log is about."""
 
+    def holds(self, dump: Dump) -> bool:
+        return self.first.number <= dump.number < self.end.number
+
 
 def interludes(dumps: Iterable[Dump], read: Callable[[Dump], Body]) -> Iterator[Interlude]:
     """One starts with a module that has none of the functions so far, and ends where one of those is shown again.
