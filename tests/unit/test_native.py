@@ -1,5 +1,7 @@
 """The native engine gives what the interpreter does, and a program that goes wrong there is an error."""
 
+import os
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -8,7 +10,7 @@ import pyopt
 from pyopt.running.errors import Failed, LimitReached, Undefined, Unsupported
 from pyopt.workbench.checking.comparer import Comparer
 from pyopt.workbench.checking.versions import Version
-from pyopt.workbench.native import images, process
+from pyopt.workbench.native import images, process, worker
 
 pytest.importorskip("llvmlite")
 
@@ -260,3 +262,32 @@ GUARDED = "%c7 = arith.constant 7 : i8\n %m = arith.minui %n, %c7 : i8\n %y = ar
 def test_comparing(old, new, differs):
     versions = [Version.of(pyopt.parse(text)) for text in (old, new)]
     assert bool(Comparer(runs=6, engine="native").compare(*versions, ("next",))) == differs
+
+
+@pytest.mark.parametrize("size", [4, 100])
+def test_each_trial_makes_up_the_weights_that_the_interpreter_does(size):
+    text = f"""func.func @f(%x: i8) -> tensor<{size}xf32> {{
+      %w = arith.constant dense_resource<__elided__> : tensor<{size}xf32>
+      return %w : tensor<{size}xf32> }}"""
+
+    def weights(engine):
+        comparer = Comparer(runs=2, engine=engine)
+        assert comparer.compare(Version.of(pyopt.parse(text)), Version.of(pyopt.parse(text)), ("f",)) is None
+        return [outcome.seen["result 0"].array.tobytes() for outcome in comparer.kept["f",].values()]
+
+    assert weights("native") == weights("interpreter")
+
+
+def test_without_fork_each_run_has_a_process_of_its_own(tmp_path, monkeypatch):
+    script = tmp_path / "forkless.py"
+    script.write_text(f"import os, runpy\ndel os.fork\nrunpy.run_path({worker.__file__!r}, run_name='__main__')\n")
+    monkeypatch.setattr(worker, "__file__", str(script))
+    monkeypatch.setattr(process, "_processes", [])
+    monkeypatch.delattr(os, "fork", raising=False)
+    children = []
+    for _ in range(2):
+        assert native(COUNTER, 5) == [0]
+        children.append(process.shared_process().child)
+    assert failure(HEAP.format(FREE * 2), 1).cause is Undefined
+    assert children[0] is not children[1] and None not in [child.poll() for child in children]
+    assert not process._processes[0].is_open

@@ -34,6 +34,7 @@ from pyopt.running.meanings import Function
 from pyopt.running.memory import free
 from pyopt.running.state import reserve
 from pyopt.running.values import to_array
+from pyopt.running.weights import is_elided
 from pyopt.workbench.native.lowering import ASSERT, Lowered
 
 ENTER, MAILBOX = "pyopt.enter", "pyopt.mailbox"
@@ -88,8 +89,8 @@ class Image:
     def __init__(self, lowered: Lowered) -> None:
         self.lowered, self.module = lowered, lowered.module
         self.sites: dict[int, Site] = {}
-        self.weights: dict[str, tuple[Array, int]] = {}
-        """By the names that import them, the bytes of the large constants, and their alignments."""
+        self.weights: dict[str, tuple[ElementsAttr, int]] = {}
+        """By the names that import them, the constants that are large or made up, and their alignments."""
         self.shared: dict[str, str] = {}
         """In the same way, the source's globals that may change. The interpreter has their contents."""
         self.constants: dict[str, int] = {}
@@ -136,10 +137,11 @@ class Image:
         type_, value = op["global_type"], op["value"]
         size = known_layout(type_).size
         reserve([size // 8])
+        is_outside = isinstance(value, ElementsAttr) and (size > _MOST_INLINE_BYTES or is_elided(value))
         if original is not None and not op["constant"] and not any(isinstance(t, PointerType) for t in _parts(type_)):
             self.shared[name] = original
-        elif isinstance(value, ElementsAttr) and size > _MOST_INLINE_BYTES and (data := _bytes_of(value)).size == size:
-            self.weights[name] = data, op["alignment"] or 0
+        elif is_outside and bytes_of(value).size == size:
+            self.weights[name] = value, op["alignment"] or 0
         else:
             self.constants[name] = size
             if value is None and not op.regions[0].blocks:
@@ -257,7 +259,7 @@ def _parts(type_: Type) -> list[Type]:
     return _parts(type_.element) if hasattr(type_, "element") else [type_]
 
 
-def _bytes_of(value: ElementsAttr) -> Array:
+def bytes_of(value: ElementsAttr) -> Array:
     array = to_array(value)
     return np.zeros(0, np.uint8) if array.dtype.hasobject else np.ascontiguousarray(array).reshape(-1).view(np.uint8)
 

@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,7 +33,7 @@ from pyopt.running.state import Limits, Output, global_value, set_global
 from pyopt.running.steps import FAULTS, as_stop
 from pyopt.running.values import holder
 from pyopt.workbench.checking.tuples import members_of, packed
-from pyopt.workbench.native.images import ENTER, MAILBOX, Image, Reason
+from pyopt.workbench.native.images import ENTER, MAILBOX, Image, Reason, bytes_of
 from pyopt.workbench.native.lowering import MESSAGE, dialects_of, lower, needed_by, refusing
 from pyopt.workbench.native.mirrors import Block, Heap, Space, Window
 from pyopt.workbench.native.process import LOCK, Ended, shared_process
@@ -45,14 +45,21 @@ _images: OrderedDict[Hashable, Image] = OrderedDict()
 """Those of the last trials, which run each version many times."""
 
 
+class _Link(NamedTuple):
+    """Where an image is in the child."""
+
+    entry: int
+    mailbox: int
+    constants: list[Block]
+
+
 class NativeMachine(Machine):
     def __init__(self, limits: Limits, choices: Choices, output: Output | None) -> None:
         super().__init__(limits, choices, output)
         self.steps_left = 2**62
         self._seconds_left = limits.seconds
         self._space: Space | None = None
-        self._links: dict[Image, dict[str, int]] = {}
-        """The addresses of the symbols of each."""
+        self._links: dict[Image, _Link] = {}
         self._entries: dict[Operation, tuple[Image, Sequence[Operation]]] = {}
         """By the lowered function, its image and the symbols of its source."""
 
@@ -153,35 +160,37 @@ class NativeMachine(Machine):
             self._space, self._links = Space(shared_process()), {}
         return self._space
 
-    def _link(self, space: Space, image: Image, needed: Sequence[Operation]) -> dict[str, int]:
+    def _link(self, space: Space, image: Image, needed: Sequence[Operation]) -> _Link:
         sources, imports = {symbol_name(op): op for op in needed}, {MAILBOX: space.allocate(image.mailbox_size)}
-        for name, (data, alignment) in image.weights.items():
-            imports[name] = space.allocate(data.size, alignment)
+        constants = []
+        for name, (value, alignment) in image.weights.items():
+            imports[name] = space.allocate((data := bytes_of(value)).size, alignment)
             space.write(imports[name], data)
+            constants.append(Block(imports[name], data.size))
         for name, original in image.shared.items():
             imports[name] = space.address_of(_storage(sources[original]))
         exports = space.process.request("link", imports, [ENTER, *image.constants], payload=image.code)
-        return imports | exports  # type: ignore[no-any-return]
+        constants += [Block(exports[name], size) for name, size in image.constants.items()]
+        return _Link(exports[ENTER], imports[MAILBOX], constants)
 
     def _enter(self, image: Image, needed: Sequence[Operation], arguments: Sequence[Any]) -> list[Any]:
         with self._blaming(needed[0], self.limits.seconds, is_running=True):
             space = self._begun()
             if image not in self._links:
                 self._links[image] = self._link(space, image, needed)
-            addresses = self._links[image]
+            entry, mailbox, constants = self._links[image]
             if image.leaves_open:
                 self.choose()
-            _post(space, addresses[MAILBOX], image.inputs, tuple(arguments))
+            _post(space, mailbox, image.inputs, tuple(arguments))
             space.forget()
-            started, answer = time.monotonic(), partial(self._answer, space, image, addresses[MAILBOX])
-            frees, blocks = space.process.call(addresses[ENTER], max(self._seconds_left, 1e-3), answer)
+            started, answer = time.monotonic(), partial(self._answer, space, image, mailbox)
+            frees, blocks = space.process.call(entry, max(self._seconds_left, 1e-3), answer)
             self._seconds_left -= time.monotonic() - started
-            sizes = image.constants | {name: data.size for name, (data, _) in image.weights.items()}
             earlier = space.heap
-            space.settle(blocks, [Block(addresses[name], size) for name, size in sizes.items()])
+            space.settle(blocks, constants)
             if image.lowered.has_own_buffers:
                 self._count_heap(image, earlier, space.heap, frees)
-            return [] if image.result is llvm.VOID else [_fetch(space, addresses[MAILBOX], image.result)]
+            return [] if image.result is llvm.VOID else [_fetch(space, mailbox, image.result)]
 
     def _count_heap(self, image: Image, before: Heap, after: Heap, frees: int) -> None:
         self.heap.frees += frees
