@@ -280,6 +280,15 @@ def test_only_an_unspecified_result_may_become_poison():
     assert "gives poison" in verdict(unspecified.replace("%p[0]", "%v[0]"), poison)
 
 
+def test_large_printed_numbers_do_not_hide_a_small_one():
+    text = """func.func @f() { %many = arith.constant 1000000 : i32
+      %share = arith.constant 0.5 : f32
+      "probe.show"(%many) : (i32) -> ()
+      "probe.show"(%share) : (f32) -> ()
+      return }"""
+    assert edited(text, "0.5", "0.75") == "word 6 of what it prints was '0.5', and is now '0.75'"
+
+
 # Results that are no numbers
 
 OBJECTS = """func.func @f() -> (!torch.list<int>, !torch.str, !torch.optional<int>) { %a = torch.constant.int 2

@@ -34,7 +34,8 @@ class Yardstick:
             self._first_scales[name] = min(_typical(_wide(old.array)), 1.0)
 
     def scale(self, name: str, old: Seen) -> float:
-        return max(_typical(_wide(old.array)), self._first_scales.get(name, 0.0))
+        scale = max(_typical(_wide(old.array)), self._first_scales.get(name, 0.0))
+        return scale if old.words is None else min(scale, 1.0)  # Printed numbers need have nothing in common.
 
     def bound(self, name: str, old: Seen) -> Array:
         """How far each float may move. What a target may flush to zero does not count."""

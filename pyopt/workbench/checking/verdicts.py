@@ -92,7 +92,7 @@ def _change_of_ending(old: Side, new: Side, yardstick: Yardstick) -> Change:
 
 
 def _ending(outcome: Outcome) -> type[Stop] | None:
-    return outcome.error and outcome.error.cause
+    return outcome.error.cause if outcome.error else None
 
 
 def _shows_unspecified(side: Side) -> bool:
