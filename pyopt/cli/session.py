@@ -49,7 +49,7 @@ class Session:
     def run(self) -> int:
         options = self.options
         if options.reduce or options.split_input_file or options.is_checking:  # These leave much garbage behind.
-            gc.set_threshold(100_000)
+            gc.set_threshold(300_000 if options.is_checking else 100_000)  # A check also keeps more alive.
             gc.enable()
         try:
             with deep_recursion(), listening(self._report), self.files:

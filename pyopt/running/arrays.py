@@ -80,10 +80,15 @@ def is_standard(dtype: Dtype) -> bool:
     return dtype.type.__module__ == "numpy"
 
 
-@cache
 def is_odd(element: Type) -> bool:
     """Whether its dtype holds more values than the integer type has."""
     return isinstance(element, IntegerType) and element.width not in _WHOLE_WIDTHS
+
+
+@cache
+def plain_dtype(element: Type) -> Dtype | None:
+    """Its dtype, if any array of that holds only values of `element`."""
+    return None if is_odd(element) or (dtype := dtype_of(element)).hasobject else dtype
 
 
 @cache
@@ -194,6 +199,8 @@ def left_open(result: Any, where: Any, usual: Any, fault: tuple[Operation, str] 
 
 def convert(value: Any, element: Type) -> Array:
     """An array of `element`. Floats round to nearest, integers wrap, and a float loses its fraction."""
+    if type(value) is np.ndarray and value.dtype is plain_dtype(element):
+        return value
     array, dtype = np.asarray(value), dtype_of(element)
     if array.dtype == dtype != _OBJECT and not is_odd(element):
         return array

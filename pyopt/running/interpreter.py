@@ -121,6 +121,10 @@ class Machine(Run):
     def callee_of(self, op: Operation, owned: Indices = NONE) -> Body:
         return self.body_of(_target_of(op), owned)
 
+    def is_plain_call(self, op: Operation) -> bool:
+        """Whether all that it does is to run the body of a function."""
+        return op.definition.meaning is None and op.carried is None and self._entry_of_callee(op) is not None
+
     def _entry_of_callee(self, op: Operation) -> Block | None:
         try:
             entry = self.callee_of(op).region.entry
@@ -246,7 +250,7 @@ class Body:
         total, runs = BLOCK_STEPS, dict[Operation, Runner]()
         for alike in grouped_alike(ops, handovers):
             total += len(alike) * cost(alike[0], handovers.given.get(alike[0], NONE))
-            if shared is not None and serves_any_run(alike[0]):
+            if shared is not None and (serves_any_run(alike[0]) or machine.is_plain_call(alike[0])):
                 runs.update(zip(alike, self._runners(alike, handovers), strict=True))
         steps = [Step(op, runs.get(op, unprepared), dead.get(op, ())) for op in ops]
         outline = Outline(steps, total, handovers, given, last)

@@ -20,7 +20,7 @@ from pyopt.ir.elements import (
     unpack,
 )
 from pyopt.ir.types import ComplexType, FloatType, MemRefType, ShapedType, TensorType, Type, VectorType, plain_type
-from pyopt.running.arrays import Array, compact, convert, dtype_of, from_bits, is_odd, to_bits
+from pyopt.running.arrays import Array, compact, convert, dtype_of, from_bits, plain_dtype, to_bits
 from pyopt.running.errors import Poisoned, Undefined, Unsupported
 from pyopt.running.scalars import is_integer, wrapping
 from pyopt.running.state import reserve, spend
@@ -154,11 +154,10 @@ def holder(type_: Type, in_lanes: bool = False) -> Callable[[Any], Any]:
 @lru_cache(maxsize=1024)
 def _tensor_holder(type_: ShapedType) -> Callable[[Any], Any]:
     shape, element = type_.shape, type_.element
-    dtype = dtype_of(element)
-    is_plain = not is_odd(element) and not dtype.hasobject
+    dtype = plain_dtype(element)
 
     def hold(value: Any) -> Any:
-        if type(value) is not np.ndarray or value.dtype != dtype or not is_plain:
+        if type(value) is not np.ndarray or value.dtype is not dtype:
             if type(value) is Poisoned:
                 return value
             reserve(np.shape(value))
