@@ -57,3 +57,8 @@ def test_bisection():
     assert "succeeds after every pass" in failure(*flags, f"--bisect={shlex.join(PYOPT)} {{}}")
     assert "fails before any pass" in failure(*flags, "--bisect=false")
     assert "needs passes" in failure(SCALE, "--bisect=true")
+
+
+def test_nan_is_in_no_range():
+    for flag in ("--command-timeout", "--check-tolerance", "--run-max-seconds"):
+        assert "nan is not a number" in pyopt(SCALE, f"{flag}=nan").stderr

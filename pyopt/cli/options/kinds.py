@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -106,8 +107,16 @@ def count(help: str, least: int = 0, most: int | None = None, **settings: Any) -
     return Flag("N", help, type=click.IntRange(least, most), **settings)
 
 
+class Range(click.FloatRange):
+    """click's lets NaN through, which is neither below a range nor above it."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return self.fail(f"{value} is not a number.", param, ctx) if math.isnan(number) else number
+
+
 def fraction(help: str) -> Flag[float | None]:
-    return Flag("X", help, type=click.FloatRange(0, 1))
+    return Flag("X", help, type=Range(0, 1))
 
 
 def value(metavar: str, default: T, help: str, **settings: Any) -> Flag[T]:
