@@ -203,8 +203,23 @@ def test_a_crash_names_the_function_and_harms_no_later_run():
     assert native(text, [7], 0) == [7]
 
 
+SPIN = "func.func @spin() {\n cf.br ^a\n^a:\n cf.br ^a\n}"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs poll")
+def test_a_run_ends_when_pyopt_is_gone(monkeypatch):
+    def hang_up_after_a_call(stream, words, payload=b"", send=worker.send):
+        send(stream, words, payload)
+        if words[0] == "call":
+            with open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), stream.fileno())
+
+    monkeypatch.setattr(worker, "send", hang_up_after_a_call)
+    assert f"exit code {worker.BROKEN}" in failure(SPIN, limits=pyopt.Limits(seconds=30)).message
+
+
 def test_the_time_limit_names_the_function():
-    error = failure("func.func @spin() {\n cf.br ^a\n^a:\n cf.br ^a\n}", limits=pyopt.Limits(seconds=0.05))
+    error = failure(SPIN, limits=pyopt.Limits(seconds=0.05))
     assert error.message == "@spin does not end within 0.05 s; --run-max-seconds raises the limit"
 
 

@@ -11,9 +11,11 @@ import ctypes
 import faulthandler
 import json
 import os
+import select
 import signal
 import struct
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any
@@ -47,6 +49,14 @@ def _within(seconds: float) -> Iterator[None]:
         yield
     finally:
         faulthandler.cancel_dump_traceback_later()
+
+
+def _end_with_pyopt(requests: IO[bytes]) -> None:
+    """Its pipe closes however it ends. This waits in a thread, since a program may go on and on."""
+    watch = select.poll()
+    watch.register(requests, select.POLLHUP)
+    watch.poll()
+    os._exit(BROKEN)
 
 
 class _Server:
@@ -112,6 +122,8 @@ class _Compiler(_Server):
     def begin(self, size: int, fill: int, most_bytes: int) -> Answer:
         """The run answers as it begins, and this does after its `resume`. Without `fork`, that ends the process."""
         if not hasattr(os, "fork") or not (child := os.fork()):
+            if hasattr(select, "poll"):
+                threading.Thread(target=_end_with_pyopt, args=[self.requests], daemon=True).start()
             self.run.fill.value, self.run.most_bytes.value = fill, most_bytes
             send(self.answers, ["done", os.getpid()])
             self.run.serve()
