@@ -11,10 +11,20 @@ from pyopt.conversions.levels import LLVM_LEVEL
 from pyopt.conversions.math_to_libm import ConvertMathToLibm
 from pyopt.conversions.scf_to_cf import ConvertSCFToCF
 from pyopt.conversions.to_llvm.passes import ConvertMathToLLVM, ConvertToLLVM
+from pyopt.ir.diagnostics import listening
+from pyopt.ir.operations import Operation
 from pyopt.passes.core.reconcile_casts import ReconcileUnrealizedCasts
 from pyopt.passes.core.require_dialects import RequireDialects
 from pyopt.pipeline.manager import Pipeline
 from pyopt.pipeline.passes import Pass
+
+
+class _OuterSCFToCF(ConvertSCFToCF):
+    """It does not warn of what it leaves, since that gets a second turn."""
+
+    def run(self, root: Operation) -> bool:
+        with listening(lambda warning: None):
+            return super().run(root)
 
 
 def steps_from_loops() -> Sequence[Pass | Pipeline]:
@@ -31,7 +41,7 @@ def steps_from_loops() -> Sequence[Pass | Pipeline]:
         ArithEmulateUnsupportedFloats(),
         expand,
         ConvertToLLVM(filter_dialects=("memref.alloca_scope",)),
-        ConvertSCFToCF(),
+        _OuterSCFToCF(),
         Pipeline(ConvertMathToLLVM(approximate_log1p=False), ConvertMathToLibm(), anchor="if-math"),
         ConvertToLLVM(),
         Pipeline(ConvertSCFToCF(), ConvertToLLVM(), anchor="if-scf"),  # What was inside an atomic region.
