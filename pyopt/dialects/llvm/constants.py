@@ -30,12 +30,15 @@ def retyped(value: Attribute, type_: Type) -> Attribute:
     if isinstance(value, FloatAttr) and isinstance(type_, VectorType) and isinstance(type_.element, FloatType):
         return DenseElementsAttr.of(type_, [value.bits])
     if isinstance(value, DenseElementsAttr) and isinstance(type_, VectorType) and not type_.scalable:
-        return DenseElementsAttr.of(type_, value.numbers())
+        return DenseElementsAttr.of(type_, [_integer_in(scalar) for scalar in value.scalars()])
     return value
 
 
 def _integer_in(value: IntegerAttr | FloatAttr) -> int:
-    return value.bits if isinstance(value, FloatAttr) else value.value
+    """LLVM widens `true` to 1, and any other signless integer by its sign."""
+    if isinstance(value, FloatAttr):
+        return value.bits
+    return value.unsigned if getattr(value.type, "width", None) == 1 else value.value
 
 
 CONSTANT = llvm.define(

@@ -99,3 +99,14 @@ llvm.func weak @default() -> i32 {
   %0 = llvm.mlir.constant(1 : i32) : i32
   llvm.return %0 : i32
 }
+
+// CHECK-LABEL: @true_widens_to_one
+// CHECK-NEXT: llvm.mlir.constant(3 : i32)
+llvm.func @true_widens_to_one() -> i32 {
+  %true = llvm.mlir.constant(true) : i32
+  %lanes = llvm.mlir.constant(dense<[false, true]> : vector<2xi1>) : vector<2xi32>
+  %twice = llvm.add %lanes, %lanes : vector<2xi32>
+  %lane = llvm.extractelement %twice[%true : i32] : vector<2xi32>
+  %sum = llvm.add %lane, %true : i32
+  llvm.return %sum : i32
+}
