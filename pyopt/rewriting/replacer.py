@@ -34,7 +34,7 @@ class Replacer:
         self.waiting[op] = Operation(_HOLDER, (values[0],), ())
 
     def _should_wait(self, op: Operation, values: Sequence[Value]) -> bool:
-        if len(op.results) != 1 or len(values) != 1 or op.regions:
+        if len(op.results) != 1 or len(values) != 1 or op.regions or values[0] is op.results[0]:
             return False
         for user in op.results[0].users:
             if _is_wide(user):

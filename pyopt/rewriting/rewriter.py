@@ -21,6 +21,13 @@ Pattern = Callable[[Operation, "Rewriter"], Value | Sequence[Value] | bool | Non
 """
 
 
+def _outliving(op: Operation, value: Value) -> Value:
+    """In a graph, an op can turn out to give one of its own results. A cast then holds that place in the cycle."""
+    if value.defining_op is not op:
+        return value
+    return Builder.before(op).create("builtin.unrealized_conversion_cast", value, result_types=[value.type]).result
+
+
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Rewriter(Builder):
     """By itself it only edits. The greedy driver's subclass overrides `touched`, `erasing` and `erase_block`."""
@@ -112,9 +119,9 @@ class Rewriter(Builder):
 
     def replace(self, op: Operation, values: Sequence[Value]) -> None:
         if len(op.results) == 1 == len(values):
-            self.replace_uses(op.results[0], values[0])
+            self.replace_uses(op.results[0], _outliving(op, values[0]))
         else:
-            self.replace_all(dict(zip(op.results, values, strict=True)))
+            self.replace_all({old: _outliving(op, new) for old, new in zip(op.results, values, strict=True)})
         self.erase(op)
 
     def erase(self, op: Operation) -> None:

@@ -70,9 +70,10 @@ def select_outer_values(op: Operation, rewriter: Rewriter) -> bool | None:
     for result, a, b in zip(op.results, *[last.operands for last in yields(op)], strict=False):
         if not result.is_used:
             continue
-        if (a.constant, b.constant) == (TRUE, FALSE):
+        truths = (a.constant, b.constant) if result.type is condition.type else None  # Other types have them too.
+        if truths == (TRUE, FALSE):
             chosen = condition
-        elif (a.constant, b.constant) == (FALSE, TRUE):
+        elif truths == (FALSE, TRUE):
             chosen = rewriter.create(XORI, condition, rewriter.constant(TRUE)).result
         elif not is_defined_in(op.regions[0], a) and not is_defined_in(op.regions[1], b):
             chosen = a if a is b else rewriter.create(SELECT, condition, a, b).result
