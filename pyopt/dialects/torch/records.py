@@ -19,6 +19,8 @@ from pyopt.ir.operations import Operation
 
 _OPEN_NAMESPACES = ("aten.", "prims.")
 """An op of these that has no row is of another release, and has the syntax that the others have."""
+_SEEING_IDENTITY = ("aten.__is__", "aten.__isnot__")
+"""These tell equal lists apart, so those that they are given must not be merged."""
 _ANY_OPERANDS = "$inputs attr-dict `:` type($inputs) (`->` type($outputs)^)?"
 
 
@@ -86,7 +88,7 @@ def _define(mnemonic: str, row: Row) -> OpDef:
     if len(row.results) > 1:
         definition.result_names(lambda op: list(row.results))
     takes_any, gives_any = (not {"any", "any?"}.isdisjoint(parts.values()) for parts in (row.operands, row.results))
-    if not row.mutates and not (takes_any and gives_any):
+    if not row.mutates and not (takes_any and gives_any) and mnemonic not in _SEEING_IDENTITY:
         definition.implement(LEAVES_LISTS)
     if not row.mutates and not gives_any:
         definition.implement(MAKES_LIST)
