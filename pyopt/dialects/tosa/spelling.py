@@ -22,7 +22,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.spelling import Speller
 from pyopt.ir.strings import bare_or_quoted, unquote
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import I64, IntegerType
+from pyopt.ir.types import I64, IntegerType, TensorType
 from pyopt.syntax.attributes.file_scope import current_file
 
 WITH_BARE_CONDITION = 21
@@ -30,6 +30,12 @@ WITH_BARE_CONDITION = 21
 
 Properties = Mapping[str, Property]
 Entries = Sequence[tuple[str, Attribute | str | None]]
+
+
+def _sizes_surely_fit(op: Operation) -> bool:
+    """Dynamic sizes that do not fit one another, or the result's, make it undefined."""
+    tensors = [type_ for type_ in op.operand_types if isinstance(type_, TensorType)]
+    return op.operand_types == op.result_types or all(type_.element_count is not None for type_ in tensors)
 
 
 def define(
@@ -51,6 +57,8 @@ def define(
         tosa.directive(name, rule, partial(_read, kinds), write)
         middle = f"`` custom<{name}>({', '.join([f'${key}' for key in kinds])}, attr-dict)"
     op = tosa.define(mnemonic, summary, syntax=f"operands {middle} `:` functional-type(operands, results)", **facts)
+    if op.has(Trait.PURE):
+        op.speculatable_if(_sizes_surely_fit)
     if any(isinstance(getattr(kind, "each", kind), ShapeKind) for kind in op.operands.values()):
         op.verify(_check_shapes_resolve)
     return op
