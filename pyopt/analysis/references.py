@@ -58,6 +58,13 @@ def _may_refer(op: Operation) -> bool:
     return False
 
 
+def stated_refs(user: Operation) -> list[SymbolRefAttr]:
+    """Its `symbol_refs`, and the symbol that it names by a string."""
+    refs = symbol_refs(user) if has_symbol_refs(user) else []
+    role = NamesSymbol.of(user)
+    return refs if role is None else [*refs, role.reference(user)]
+
+
 def possible_targets(user: Operation, symbols: SymbolTables) -> list[Operation]:
     """Each symbol that a reference on `user` itself names or passes through, once for each occurrence.
 
@@ -65,9 +72,7 @@ def possible_targets(user: Operation, symbols: SymbolTables) -> list[Operation]:
     """
     if not _may_refer(user):
         return []
-    refs = symbol_refs(user) if has_symbol_refs(user) else []
-    if (role := NamesSymbol.of(user)) is not None:
-        refs = [*refs, role.reference(user)]
+    refs = stated_refs(user)
     targets = list(_exported(user, refs, symbols)) if user.definition.is_export else []
     for ref in refs + unlisted_refs(user):
         for table in (user, *user.ancestors()) if user.regions else user.ancestors():

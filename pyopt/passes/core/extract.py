@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from pyopt.analysis.calls import is_declaration
 from pyopt.analysis.effects import READS, conduct
-from pyopt.analysis.references import label_refs, possible_targets
+from pyopt.analysis.references import label_refs, possible_targets, stated_refs
 from pyopt.ir.diagnostics import PassError, did_you_mean
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTables, doubtful_refs, set_visibility, symbol_name, symbol_refs, visibility
@@ -73,7 +73,10 @@ def _is_module(op: Operation) -> bool:
 
 
 def _is_code(op: Operation) -> bool:
-    return op.definition.is_function or op.definition.has(Trait.OBJECT | Trait.EXPORT) or bool(op.regions)
+    """Regions are only a sign of it where the op is not defined: a global may have one for its first value."""
+    kind = op.definition
+    is_holder = bool(op.regions) and (kind.is_symbol_table or not kind.defined)
+    return kind.is_function or kind.has(Trait.OBJECT | Trait.EXPORT) or is_holder
 
 
 def _may_be_public(op: Operation) -> bool:
@@ -157,7 +160,7 @@ def _own_ops(unit: Operation) -> Iterable[Operation]:
 
 def _names(ops: Iterable[Operation]) -> set[str]:
     """Those of the symbols that the ops may refer to, and of the tables around those."""
-    return {name for op in ops for ref in (*symbol_refs(op), *doubtful_refs(op)) for name in ref.path}
+    return {name for op in ops for ref in (*stated_refs(op), *doubtful_refs(op)) for name in ref.path}
 
 
 def _closure(starts: list[Operation], needed_by: Callable[[Operation], list[Operation]]) -> set[Operation]:
