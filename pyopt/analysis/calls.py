@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from pyopt.definitions.interfaces import CallLike
+from pyopt.definitions.interfaces import CallLike, FunctionLike
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.operations import Operation
 
@@ -21,6 +21,12 @@ def callee_reference(op: Operation) -> SymbolRefAttr | None:
 def is_declaration(op: Operation) -> bool:
     """Whether it is a function without a body."""
     return op.definition.is_function and not any(region.blocks for region in op.regions)
+
+
+def has_final_body(op: Operation) -> bool:
+    """Whether it is a function with a body, and that body is sure to be what its calls run."""
+    role = FunctionLike.of(op)
+    return role is not None and bool(op.regions and op.regions[0].blocks) and not role.is_replaceable(op)
 
 
 def reachable(roots: Iterable[Node], successors: Callable[[Node], Iterable[Node]]) -> dict[Node, None]:

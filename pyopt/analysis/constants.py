@@ -10,7 +10,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pyopt.analysis.calls import callee_reference
+from pyopt.analysis.calls import callee_reference, has_final_body
 from pyopt.analysis.references import is_hidden, possible_targets
 from pyopt.definitions.interfaces import Branching, CallLike, Flow, FunctionLike, RegionBranch
 from pyopt.definitions.namespaces import Namespace
@@ -248,9 +248,7 @@ class ConstantAnalysis:
 
 def _is_function(op: Operation) -> bool:
     role = FunctionLike.of(op)
-    if role is None or role.is_replaceable(op):
-        return False
-    return bool(role.signature(op) and symbol_name(op) is not None and op.regions and op.regions[0].blocks)
+    return bool(role and has_final_body(op) and role.signature(op) and symbol_name(op) is not None)
 
 
 def _signature(function: Operation) -> FunctionType:

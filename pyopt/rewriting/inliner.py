@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pyopt.analysis.calls import has_final_body
 from pyopt.analysis.copies import has_own_state
+from pyopt.analysis.effects import only_reads
 from pyopt.analysis.placement import own_placement, placement_around, places_values
 from pyopt.definitions.inlining import Inlining
-from pyopt.definitions.interfaces import CallLike, FunctionLike
+from pyopt.definitions.interfaces import CallLike
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.registry import lookup
 from pyopt.ir.blocks import Block
@@ -58,7 +60,7 @@ class Callee:
 
     def __init__(self, function: Operation) -> None:
         self.function = function
-        self.blocks = function.regions[0].blocks if FunctionLike.of(function) and function.regions else []
+        self.blocks = function.regions[0].blocks if has_final_body(function) else []
         self.exits = [block.terminator for block in self.blocks if not block.successors]
         self.ops = ops = list(function.regions[0].walk()) if self.blocks else []
         self.size = len(ops)
@@ -91,11 +93,17 @@ class Callee:
             return False
         if (len(self.blocks) > 1 or not self.exits) and not holds_several_blocks(host):
             return False
+        if host is not None and host.definition.has(Trait.GRAPH_REGIONS) and not self._is_unordered():
+            return False
         handovers = [(op.operands, call.result_types) for op in self.exits]
         handovers.append((tuple(_arguments(call)), self.blocks[0].argument_types))
         if not all(_convertible(hooks, values, types) for values, types in handovers):
             return False
         return all(_hooks(op).allows_at(op, call, function) for op in self.choosy)
+
+    def _is_unordered(self) -> bool:
+        """Whether the ops may run in any order that their operands allow, as those of a graph do."""
+        return all(map(only_reads, self.function.regions[0].ops()))
 
     def keeps_placement(self, call: Operation) -> bool:
         """Whether the body, in place of `call`, would run where it does and on values that are laid out as they are."""

@@ -23,7 +23,7 @@ from pyopt.dialects.llvm.kinds import (
     sort_words,
 )
 from pyopt.dialects.llvm.types import VOID, FuncType, split_ellipsis
-from pyopt.dialects.shared.functions import parse_function, spell_signature, verify_function
+from pyopt.dialects.shared.functions import REPLACEABLE_LINKAGES, parse_function, spell_signature, verify_function
 from pyopt.ir.attributes import Attribute, DictionaryAttr, TypeAttr
 from pyopt.ir.diagnostics import Malformed, Unfit
 from pyopt.ir.opaque import OpaqueAttr
@@ -76,11 +76,6 @@ def layout(properties: Mapping[str, Any], more: str = "") -> str:
     return " ".join([name + "?" * kind.optional for name, kind in {**properties, **kept(more)}.items()])
 
 
-def is_replaceable(symbol: Operation) -> bool:
-    """Whether the linker may put a definition that does something else in its place."""
-    return symbol["linkage"] in ("weak", "linkonce", "extern_weak", "common")
-
-
 def _restated(op: Operation, signature: FunctionType) -> Type:
     if len(signature.results) > 1:
         return signature  # No function of the dialect has it, as the verifier will say.
@@ -94,7 +89,11 @@ FUNC = llvm.define(
     regions=["body"],
     traits=Trait.ISOLATED | Trait.SYMBOL,
     interfaces=[
-        FunctionLike(read=lambda type_: getattr(type_, "signature", None), write=_restated, replaceable=is_replaceable)
+        FunctionLike(
+            read=lambda type_: getattr(type_, "signature", None),
+            write=_restated,
+            replaceable=lambda op: op["linkage"] in REPLACEABLE_LINKAGES,
+        )
     ],
     storage=Storage(layout(_EVER, _UNTIL_22), layout(_EVER, _SINCE_23), layout(_EVER, f"{_SINCE_23} {_SINCE_24}")),
 )

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from pyopt.definitions.inlining import Inlining
 from pyopt.dialects.llvm.branches import BR
 from pyopt.dialects.llvm.calls import CALL
-from pyopt.dialects.llvm.functions import FUNC, is_replaceable
+from pyopt.dialects.llvm.functions import FUNC
 from pyopt.dialects.llvm.memory import ALLOCA
 from pyopt.ir.operations import Operation
 
@@ -16,6 +18,13 @@ _HARMLESS = {
 """The properties of a function that have no bearing on what its ops mean, and do not forbid inlining."""
 _COPIED = ("llvm.byval", "llvm.inalloca", "llvm.preallocated")
 """An argument with one of these points to memory of the callee's own."""
+_FLOAT_MODE = r"fp[-_]?(math|env|contract)|strictfp"
+
+
+def _has_float_mode(call: Operation) -> bool:
+    """Whether the caller says how floats behave, as `no_nans_fp_math` does. That would bind the callee's ops too."""
+    callers = [op for op in call.ancestors() if op.definition is FUNC]
+    return any(re.search(_FLOAT_MODE, str(text)) for op in callers for text in (*op.properties, op["passthrough"]))
 
 
 class LlvmInlining(Inlining):
@@ -35,7 +44,7 @@ class LlvmInlining(Inlining):
         return host is not None and host.definition is FUNC and call.block is host.body
 
     def allows_call(self, call: Operation, callee: Operation) -> bool:
-        if callee.definition is not FUNC or is_replaceable(callee) or callee["function_type"].is_variadic:
+        if callee.definition is not FUNC or callee["function_type"].is_variadic or _has_float_mode(call):
             return False
         dictionaries = [*(call["arg_attrs"] or ()), *(callee["arg_attrs"] or ())]
         if any(name in dictionary for dictionary in dictionaries for name in _COPIED):

@@ -32,6 +32,13 @@ if TYPE_CHECKING:
     from pyopt.syntax.printer.op_printer import Printer
 
 _IN_SIGNATURE = (SYMBOL_NAME, VISIBILITY, "function_type", "arg_attrs", "res_attrs")
+REPLACEABLE_LINKAGES = ("weak", "linkonce", "extern_weak", "common")
+"""With these, the linker may put a definition that does something else in a function's place."""
+
+
+def _is_replaceable(function: Operation) -> bool:
+    linkage = function.attributes.get("llvm.linkage")
+    return linkage is not None and any(str(linkage) == f"#llvm.linkage<{word}>" for word in REPLACEABLE_LINKAGES)
 
 
 def define_function(
@@ -57,7 +64,7 @@ def define_function(
         },
         regions=["body"],
         traits=Trait.ISOLATED | Trait.SYMBOL | traits,
-        interfaces=[FunctionLike()],
+        interfaces=[FunctionLike(replaceable=_is_replaceable)],
         default_dialect=default_dialect,
     )
     definition.parser("function")(partial(parse_function, definition))

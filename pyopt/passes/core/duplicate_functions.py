@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+from pyopt.analysis.calls import has_final_body
 from pyopt.analysis.copies import op_with_own_state
 from pyopt.analysis.equivalence import function_key
 from pyopt.analysis.references import is_hidden, names_in_doubt, retarget
-from pyopt.definitions.interfaces import FunctionLike
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTable
 from pyopt.pipeline.passes import Pass
@@ -40,7 +40,7 @@ def _earlier_twins(table: SymbolTable) -> dict[str, str]:
     firsts: dict[Hashable, str] = {}
     twins: dict[str, str] = {}
     for name, op in table.items():
-        if (role := FunctionLike.of(op)) and op.regions[0].blocks and not role.is_replaceable(op):
+        if has_final_body(op):
             first = firsts.setdefault(function_key(op), name)
             if first != name and op_with_own_state(op) is None:
                 twins[name] = first

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from heapq import heappop, heappush
 
-from pyopt.analysis.calls import callee_reference
+from pyopt.analysis.calls import callee_reference, has_final_body
 from pyopt.analysis.copies import op_with_own_state
 from pyopt.definitions.interfaces import FunctionLike
 from pyopt.ir.attributes import StringAttr, SymbolRefAttr
@@ -67,8 +67,7 @@ class _Plan:
         """For each function that was found shared, the op in it that must not be copied, if it has one."""
         for op in module.body:
             targets = [ref.root for user in _users(op) for ref in sure_refs(user)]
-            is_defined_here = FunctionLike.of(op) and op.regions and op.regions[0].blocks
-            self._add(op, symbol_name(op) if is_defined_here else None, targets)
+            self._add(op, symbol_name(op) if has_final_body(op) else None, targets)
         self.doubtful = {ref.root for op in walk_scope(module) for ref in doubtful_refs(op)} & self.functions.keys()
         """The functions that something may name which cannot be given a copy. That counts as their one use."""
         for name in self.doubtful & self.uses.keys():
