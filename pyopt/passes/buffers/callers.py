@@ -6,11 +6,12 @@ from pyopt.analysis.calls import callee_reference, components
 from pyopt.analysis.references import is_hidden, possible_targets
 from pyopt.definitions.bufferizing import HandsOnBuffers
 from pyopt.definitions.interfaces import FunctionLike
+from pyopt.dialects.shared.functions import signature
 from pyopt.ir.attributes import TypeAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTables, has_symbol_refs
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import FunctionType
+from pyopt.ir.types import FunctionType, Type
 
 
 class Callers:
@@ -23,11 +24,20 @@ class Callers:
         self.calls: dict[Operation, list[Operation]] = {}
         self.pinned = {root}
         """The symbols that something other than a call may name."""
+        self.targets: dict[Operation, list[Operation]] = {}
+        """For each call of a function value, the functions here that it may reach."""
+        self._value_calls: dict[Operation, Operation] = {}
         self._called_elsewhere: set[Operation] = set()
         self._graph: dict[Operation, list[Operation]] = {root: []}
         units = [root]
         for unit in units:
             units += self._scan(unit)
+        values: dict[Type, list[Operation]] = {}
+        for unit in [unit for unit in units[1:] if unit in self.pinned and is_function(unit)]:
+            values.setdefault(signature(unit), []).append(unit)
+        for call, unit in self._value_calls.items():
+            self.targets[call] = values.get(call.operands[0].type, [])
+            self._graph[unit] += self.targets[call]
 
     def _scan(self, unit: Operation) -> list[Operation]:
         """Returns the units directly inside."""
@@ -36,6 +46,8 @@ class Callers:
             for op in [op for region in holder.regions for block in region.blocks for op in block]:
                 if op.carried is not None or has_symbol_refs(op):
                     self._add_references(op, unit)
+                if calls_a_value(op):
+                    self._value_calls[op] = unit
                 if op.regions and op.definition.is_isolated:
                     inner.append(op)
                     self._graph[op] = []
@@ -75,6 +87,13 @@ def is_function(op: Operation) -> bool:
     """One whose type is a builtin function type."""
     stated = op.properties.get("function_type") if FunctionLike.of(op) else None
     return isinstance(stated, TypeAttr) and isinstance(stated.value, FunctionType)
+
+
+def calls_a_value(op: Operation) -> bool:
+    """It gives its other operands to the first."""
+    if not op.operands or not isinstance(type_ := op.operands[0].type, FunctionType):
+        return False
+    return (type_.inputs, type_.results) == (op.operand_types[1:], op.result_types)
 
 
 def returns_of(function: Operation) -> list[Operation]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 from pyopt.analysis.allocations import is_allocation
 from pyopt.dialects import bufferization
@@ -21,7 +22,7 @@ from pyopt.ir.types import I1, MemRefType
 from pyopt.ir.values import Value, replace_values
 from pyopt.passes.buffers.callers import Callers, is_function, returns_of
 from pyopt.passes.buffers.owners import Condition, Deallocator
-from pyopt.passes.buffers.sharing import Contract, Sharing, lending_functions, memrefs
+from pyopt.passes.buffers.sharing import Contract, Sharing, lending_functions, loan_of, memrefs
 from pyopt.pipeline.passes import Pass, option
 from pyopt.rewriting.builder import Builder
 from pyopt.rewriting.regions import erase_unreachable
@@ -41,10 +42,28 @@ class OwnershipBasedBufferDeallocation(Pass):
         callers = Callers(root)
         with deep_recursion():
             lending = lending_functions(callers) - {root}
+            _refuse_noticed_copies(callers, lending)
             fronted = [unit for unit in callers.calls if unit in lending and not callers.is_internal(unit)]
             for function in fronted:
                 _give_front(function, callers)
             return _Run(Callers(root) if fronted else callers).free_all() or bool(fronted)
+
+
+def _refuse_noticed_copies(callers: Callers, lending: set[Operation]) -> None:
+    """A function value returns a copy of what it does not own. That stands for the real buffer only while both stay."""
+    sharing_in = cache(lambda function: Sharing(function, partial(loan_of, callers, lending)))
+    for call, targets in callers.targets.items():
+        function = next(filter(is_function, call.ancestors()), None)
+        if function is None or not (lenders := [target for target in targets if target in lending]):
+            continue
+        sharing = sharing_in(function)
+        family = sharing.family(memrefs(call.results)[0])
+        is_once = call.parent_op is function and len(function.regions[0].blocks) == 1
+        returned = [sharing.family(value) for op in returns_of(function) for value in memrefs(op.operands)]
+        leaves = family.keeper or family.is_exposed or (family in returned and function in lending)
+        if leaves or not is_once or sharing.last_foreign_write > sharing.spans[call][1]:
+            problem = f"may reach @{symbol_name(lenders[0])}, which returns a buffer that is not its own to give away"
+            raise call.error(f"{problem}, and a later write may tell a copy from it").advising("call it by its name")
 
 
 def _give_front(function: Operation, callers: Callers) -> None:
@@ -74,6 +93,13 @@ class _Run:
         self.contracts: dict[Operation, Contract] = {}
 
     def _contract_of(self, call: Operation) -> Contract | None:
+        if known := [self.contracts[each] for each in self.callers.targets.get(call, ()) if each in self.contracts]:
+            return Contract(
+                [isinstance(type_, MemRefType) for type_ in call.result_types],
+                freed=frozenset([index + 1 for each in known for index in each.freed]),
+                kept=frozenset([index + 1 for each in known for index in each.kept]),
+                unmanaged=frozenset([index for each in known for index in each.unmanaged]),
+            )
         callee = self.callers.callees.get(call)
         return None if callee is None else self.contracts.get(callee)
 
@@ -98,7 +124,8 @@ class _Run:
             found = {f: _with_effects(self.contracts[f], f, Sharing(f, self._contract_of)) for f in pending}
             changed = [function for function, contract in found.items() if contract != self.contracts[function]]
             self.contracts.update(found)
-            calls = [call for function in changed for call in self.callers.calls[function]]
+            calls = [call for function in changed for call in self.callers.calls.get(function, ())]
+            calls += self.callers.targets if changed else ()
             pending = {outer for call in calls for outer in call.ancestors()}.intersection(functions)
 
     def _free(self, function: Operation, is_recursive: bool) -> bool:

@@ -15,9 +15,9 @@ from pyopt.definitions.bufferizing import Exposing, HandsOnBuffers, HeapAllocati
 from pyopt.dialects.memref import REALLOC
 from pyopt.ir.blocks import Block, Region
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import I1, FloatType, FunctionType, IndexType, IntegerType, MemRefType, ShapedType, TensorType
+from pyopt.ir.types import I1, FloatType, IndexType, IntegerType, MemRefType, ShapedType, TensorType
 from pyopt.ir.values import Value
-from pyopt.passes.buffers.callers import Callers, returns_of
+from pyopt.passes.buffers.callers import Callers, calls_a_value, returns_of
 
 
 class Contract(NamedTuple):
@@ -228,7 +228,7 @@ class Sharing:
         """A function that is not known hands its results over."""
         if (contract := self.contract_of(op)) is not None:
             return contract.owned
-        is_new = HeapAllocation.of(op) is not None or _calls_a_value(op)
+        is_new = HeapAllocation.of(op) is not None or op.definition.is_call or calls_a_value(op)
         return [is_new] * len(op.results)
 
 
@@ -248,10 +248,6 @@ def _may_outlast(addresses: Sequence[Value]) -> bool:
     return False
 
 
-def _calls_a_value(op: Operation) -> bool:
-    return op.definition.is_call or (bool(op.operands) and isinstance(op.operands[0].type, FunctionType))
-
-
 def _stored(given: Sequence[Value]) -> list[Value]:
     """Those that may become an element of another."""
     elements = {buffer.type.element for buffer in given if isinstance(buffer.type, MemRefType)}
@@ -260,17 +256,17 @@ def _stored(given: Sequence[Value]) -> list[Value]:
 
 def loan_of(callers: Callers, lending: set[Operation], call: Operation) -> Contract | None:
     """The caller owns nothing that one of the `lending` functions returns."""
-    return Contract([False] * len(call.results)) if callers.callees.get(call) in lending else None
+    callees = callers.targets.get(call) or [callers.callees.get(call)]
+    return None if lending.isdisjoint(callees) else Contract([False] * len(call.results))
 
 
 def lending_functions(callers: Callers) -> set[Operation]:
     """The called ones that may return a buffer which is not new, or two memrefs of one buffer."""
     lending: set[Operation] = set()
     contract_of = partial(loan_of, callers, lending)
+    reached = set(callers.calls).union(*callers.targets.values())
     for units, is_recursive in callers.groups():
-        called = [
-            unit for unit in units if unit in callers.calls and any(memrefs(op.operands) for op in returns_of(unit))
-        ]
+        called = [unit for unit in units if unit in reached and any(memrefs(op.operands) for op in returns_of(unit))]
         lending.update(
             called if is_recursive else [unit for unit in called if _lends(unit, Sharing(unit, contract_of))]
         )
