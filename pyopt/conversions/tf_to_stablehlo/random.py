@@ -14,6 +14,7 @@ from pyopt.dialects.tf import philox
 from pyopt.dialects.tf.philox import drawn_element, group_of
 from pyopt.dialects.tf.records import record
 from pyopt.dialects.tf.sizes import Ints
+from pyopt.ir.diagnostics import Diagnostic, emit
 from pyopt.ir.operations import Operation
 from pyopt.ir.types import F32, F64, I32, I64, FloatType, IntegerType, TensorType, Type
 from pyopt.ir.values import Value
@@ -139,20 +140,24 @@ def _integers(shape: Tensor, *given: Given, sizes: Ints, op: Operation) -> Tenso
     return _with_sign(bits % _with_sign(high - low, bits.element), low.element) + low
 
 
-def _fresh(low: Tensor, high: Tensor, sizes: Ints, kind: str = "UNIFORM") -> Tensor:
+def _fresh(low: Tensor, high: Tensor, sizes: Ints, op: Operation) -> Tensor:
     """As in XLA, the seeds are not used."""
+    if op["seed"] or op["seed2"]:
+        loss = "stablehlo.rng takes no seed, so this op will not draw TensorFlow's numbers; a stateless random op does"
+        emit(Diagnostic("warning", loss, op))
+    kind = "NORMAL" if op.name == "tf.RandomStandardNormal" else "UNIFORM"
     return low.make(hlo.RNG, low, high, low.full(sizes, [len(sizes)], I64), shape=sizes, rng_distribution=kind)
 
 
 @lowers("RandomUniform RandomUniformInt RandomStandardNormal")
 def _drawn(shape: Tensor, *limits: Tensor, sizes: Ints, op: Operation) -> Tensor:
     low, high = limits or [shape.full(number, (), drawn_element(op, FloatType)) for number in (0, 1)]
-    return _fresh(low, high, sizes, "NORMAL" if op.name == "tf.RandomStandardNormal" else "UNIFORM")
+    return _fresh(low, high, sizes, op)
 
 
 @lowers("Multinomial", widens=True)
-def _classes(logits: Tensor, count: Tensor, *, sizes: Ints) -> Tensor:
+def _classes(logits: Tensor, count: Tensor, *, sizes: Ints, op: Operation) -> Tensor:
     shape = [*sizes, logits.shape[1]]
-    noise = -(-_fresh(logits.full(2.0**-100, ()), logits.full(1, ()), shape).apply(hlo.LOG)).apply(hlo.LOG)
+    noise = -(-_fresh(logits.full(2.0**-100, ()), logits.full(1, ()), shape, op).apply(hlo.LOG)).apply(hlo.LOG)
     finite = where(logits.apply(hlo.IS_FINITE), logits, -math.inf)
     return first_extreme(finite.broadcast(shape, [0, 2]) + noise, hlo.MAXIMUM, 2)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,14 @@ from pyopt.dialects.tf import philox
 from pyopt.dialects.tf.philox import drawn_element, group_of
 from pyopt.dialects.tf.semantics.common import computes, ints, result_element
 from pyopt.ir.operations import Operation
-from pyopt.ir.types import F32, F64, I64, FloatType, IntegerType, Type
+from pyopt.ir.types import F32, F64, FloatType, IntegerType, Type
 from pyopt.running.arrays import Array, convert, from_bits
 from pyopt.running.errors import Unsupported, undefined_if
-from pyopt.running.state import current, global_value, reserve
+from pyopt.running.state import current, global_value, set_global
 
 _WORD = 0xFFFFFFFF
+_COUNTERS_PER_NUMBER = 256
+"""That an op with state skips, however few it uses."""
 
 
 def _philox(key: Array, counter: Array, offsets: Array) -> Array:
@@ -124,29 +127,32 @@ def _integers(shape: Array, key: Array, counter: Array, alg: Array, low: Array, 
     return offsets.astype(low.dtype) + low
 
 
-def _fresh_words(shape: Array, element: Type, op: Operation) -> Array:
-    """The same in every run, and not TensorFlow's."""
+def _next_state(op: Operation, count: int) -> list[Any]:
+    """A seeded op goes on where it stopped, as TensorFlow's kernel does. Any other draws the same in every run."""
     current().doubt("it draws random numbers")
-    random = global_value([op, *op.ancestors()][-1], lambda: np.random.default_rng(0))
-    return _words(_state(random.integers(2**63, size=2)), math.prod(ints(shape)), element)
+    if not (op["seed"] or op["seed2"]):
+        random = global_value([op, *op.ancestors()][-1], lambda: np.random.default_rng(0))
+        return [*_state(random.integers(2**63, size=2)), philox.PHILOX]
+    counter = global_value(op, lambda: np.array([0, op["seed2"] % 2**64], np.uint64))
+    set_global(op, counter + np.array([count * _COUNTERS_PER_NUMBER, 0], np.uint64))
+    return [np.array([op["seed"] % 2**64], np.uint64), counter, philox.PHILOX]
 
 
-@computes("RandomUniform RandomStandardNormal")
-def _drawn(shape: Array, *, op: Operation) -> Array:
-    element, numbers = drawn_element(op, FloatType), _fractions if op.name == "tf.RandomUniform" else _normals
-    return _shaped(numbers(_fresh_words(shape, element, op), element), shape)
+def _drawing(stateless: Callable[..., Array]) -> Callable[..., Array]:
+    return lambda shape, *limits, op: stateless(shape, *_next_state(op, math.prod(ints(shape))), *limits, op=op)
 
 
-@computes("RandomUniformInt")
-def _drawn_integers(shape: Array, low: Array, high: Array, *, op: Operation) -> Any:
-    undefined_if(low >= high, "its range is empty")
-    offsets = _shaped(_paired(_fresh_words(shape, I64, op)), shape) % np.uint64(high.item() - low.item())
-    return offsets.astype(low.dtype) + low
+computes("RandomUniform")(_drawing(_uniform))
+computes("RandomStandardNormal")(_drawing(_normal))
+computes("RandomUniformInt")(_drawing(_integers))
 
 
 @computes("Multinomial")
 def _classes(logits: Array, count: Array, *, op: Operation) -> Any:
-    """The largest of the logits, each with Gumbel's noise. One that is not finite is never drawn."""
-    shape = np.array(reserve([len(logits), count.item(), logits.shape[1]]))
-    noise = -np.log(-np.log(_shaped(_fractions(_fresh_words(shape, F64, op), F64), shape)))
-    return (np.where(np.isfinite(logits), logits, -np.inf)[:, None] + noise).argmax(-1)
+    """Where each fraction falls among the running totals of its row. A logit that is not finite is never drawn."""
+    shape, finite = np.array([len(logits), count.item()]), np.where(np.isfinite(logits), logits, -np.inf).astype(float)
+    undefined_if(not logits.shape[1], "it has no class to draw")
+    totals = np.nan_to_num(np.exp(finite - finite.max(1, keepdims=True))).cumsum(1)
+    state = _next_state(op, len(logits) * -(-count.item() // 4) * 8)  # Rounded up to four, at two words each.
+    drawn = _shaped(_fractions(_words(state, shape.prod(), F64), F64), shape) * totals[:, -1:]
+    return np.reshape([row.searchsorted(some, "right") for row, some in zip(totals, drawn, strict=True)], shape)
