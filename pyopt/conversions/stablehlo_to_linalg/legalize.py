@@ -19,6 +19,7 @@ from pyopt.conversions.stablehlo_to_linalg import (
 from pyopt.conversions.stablehlo_to_linalg.expansions import EXPANSIONS, called_computation
 from pyopt.conversions.stablehlo_to_linalg.lowering import TO_LINALG, Settings
 from pyopt.conversions.stablehlo_to_linalg.shardings import drop_shardings
+from pyopt.conversions.stablehlo_to_linalg.signs import drop_signs
 from pyopt.definitions.binding import BrokenRule
 from pyopt.dialects import stablehlo as hlo
 from pyopt.ir.elements import DenseElementsAttr
@@ -50,6 +51,7 @@ class StablehloLegalizeToLinalg(Pass):
         counters = partial(_random_counter, root, cache(partial(_add_counter, symbols)))
         settings = Settings(self.enable_primitive_ops, self.capture_scalar_inputs, computations, counters)
         changed |= TO_LINALG.run(root, settings)
+        changed |= drop_signs(root)
         for op in reversed([op for op in root.walk() if op not in before and not op.regions]):
             if is_trivially_dead(op):  # Such as a scalar that was wrapped, and then read as it is.
                 op.erase()
