@@ -124,7 +124,7 @@ class _Nesting:
             given = [own[value] for merge in merges for value in data_of(merge) if self.scopes.of_value[value] == scope]
             inner.create(tf.YIELD, *as_types(inner, given, types))
             regions.append(Region([block]))
-        selector: Any = values.get(branch.selector, branch.selector)
+        selector: Any = self._find(nodes[0], branch.selector, values)
         kind, type_ = (tf.IF_REGION, _TRUTH) if selector.type.element is I1 else (tf.CASE_REGION, TensorType((), I32))
         regions = regions[::-1] if kind is tf.IF_REGION else regions
         op = b.create(kind, as_type(b, selector, type_), is_stateless=FALSE, result_types=types, regions=regions)

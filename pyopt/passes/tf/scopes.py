@@ -45,6 +45,10 @@ def is_loop_head(node: Operation) -> bool:
     return node.definition is MERGE and any(value.produced_by(SOURCE) for value in node.operands)
 
 
+def _comes_once(value: Value) -> bool:
+    return (enter := value.produced_by(ENTER)) is not None and not enter["is_constant"]
+
+
 def _uncopied(value: Value) -> Value:
     """The first result of a node, or value from outside, that it is a copy of."""
     while isinstance(value, OpResult) and value.op.definition is ISLAND:
@@ -78,6 +82,8 @@ class Scopes:
         kind, taken = node.definition, [value for value in inputs(node) if value.type is not TOKEN]
         if not is_loop_head(node) and any(value.produced_by(SOURCE) for value in taken):
             raise refusal(node, "only a Merge may take the value of the iteration before")
+        if not is_loop_head(node) and any(map(_comes_once, taken)):
+            raise refusal(node, "only a Merge may wait for what comes in the first iteration alone")
         if kind is MERGE and node["value_index"].uses:
             raise refusal(node, "its second result is used")
         if kind is MERGE and not is_loop_head(node):

@@ -101,3 +101,45 @@ func.func @maybe_dead(%x: tensor<f32>, %p: tensor<i1>) -> tensor<f32> {
   }
   return %g : tensor<f32>
 }
+
+// -----
+
+!t = tensor<i1>
+func.func @only_in_the_first_iteration(%x: !t) -> !t {
+  %g = tf_executor.graph {
+    %first:2 = tf_executor.Enter %x frame "f" : !t
+    %next:3 = tf_executor.NextIteration.Source : !t
+    %head:3 = tf_executor.Merge %first#0, %next#0 : !t
+    // expected-error @below {{only a Merge may wait for what comes in the first iteration alone}}
+    %once = tf_executor.island(%first#1) wraps "tf.PrintV2"(%head#0) : (!t) -> ()
+    %not:2 = tf_executor.island wraps "tf.LogicalNot"(%head#0) : (!t) -> !t
+    %goes:2 = tf_executor.LoopCond %not#0 : (!t) -> (!t, !tf_executor.control)
+    %ways:3 = tf_executor.Switch %head#0, %goes#0 : !t
+    %last:2 = tf_executor.Exit %ways#0 : !t
+    %new:2 = tf_executor.island wraps "tf.LogicalNot"(%ways#1) : (!t) -> !t
+    tf_executor.NextIteration.Sink [%next#1] %new#0 : !t
+    tf_executor.fetch %last#0 : !t
+  }
+  return %g : !t
+}
+
+// -----
+
+!t = tensor<i1>
+func.func @predicate_from_the_condition(%x: !t) -> !t {
+  %g = tf_executor.graph {
+    %first:2 = tf_executor.Enter %x frame "f" : !t
+    %next:3 = tf_executor.NextIteration.Source : !t
+    %head:3 = tf_executor.Merge %first#0, %next#0 : !t
+    %not:2 = tf_executor.island wraps "tf.LogicalNot"(%head#0) : (!t) -> !t
+    %goes:2 = tf_executor.LoopCond %not#0 : (!t) -> (!t, !tf_executor.control)
+    %ways:3 = tf_executor.Switch %head#0, %goes#0 : !t
+    %last:2 = tf_executor.Exit %ways#0 : !t
+    %inner:3 = tf_executor.Switch %ways#1, %not#0 : !t
+    // expected-error @below {{takes a value that is not passed into or round its loop}}
+    %new:3 = tf_executor.Merge %inner#0, %inner#1 : !t
+    tf_executor.NextIteration.Sink [%next#1] %new#0 : !t
+    tf_executor.fetch %last#0 : !t
+  }
+  return %g : !t
+}
