@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Container
 
 from pyopt.analysis.effects import is_trivially_dead
+from pyopt.analysis.references import possible_targets
 from pyopt.dialects.func import FUNC
 from pyopt.dialects.stablehlo import CUSTOM_CALL
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
-from pyopt.ir.symbols import symbol_name
+from pyopt.ir.symbols import SymbolTables, symbol_name
 
 OPERAND_WRAPPER = "stablehlo.shape_refinement_operand_wrapper"
 """Gives its first operand, under a type that says less."""
@@ -35,6 +36,12 @@ def entry_function(module: Operation) -> Operation | None:
     if len(entry.regions[0].blocks) != 1:
         raise PassError(f"'{entry.name}' op must have exactly one block", entry)
     return entry
+
+
+def is_named_in(module: Operation, function: Operation) -> bool:
+    """Whether an op may call it, and so counts on its signature."""
+    symbols = SymbolTables()
+    return any(function in possible_targets(op, symbols) for op in module.walk() if op is not module)
 
 
 def erase_dead_ops(root: Operation, harmless: Container[Operation] = ()) -> bool:

@@ -11,10 +11,11 @@ from pyopt.dialects.stablehlo.shapes import extents_agree
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.operations import Operation
+from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import I64, FunctionType, TensorType, Type
 from pyopt.ir.values import Value, replace_values
 from pyopt.passes.core.type_lists import read_types
-from pyopt.passes.stablehlo.conventions import OPERAND_WRAPPER, entry_function
+from pyopt.passes.stablehlo.conventions import OPERAND_WRAPPER, entry_function, is_named_in
 from pyopt.pipeline.passes import Pass, option
 from pyopt.rewriting.builder import Builder
 
@@ -37,6 +38,8 @@ class RefineArguments(Pass):
         for index, (before, after) in enumerate(zip(old, new, strict=True)):
             if problem := _problem(before, after):
                 raise PassError(f"invalid refinement for argument {index}, {problem} in {before} -> {after}", entry)
+        if new != old and is_named_in(module, entry):
+            raise PassError(f"@{symbol_name(entry)} is used in the module, which may give it other arguments", entry)
         builder, pairs = Builder(entry.body, entry.body.first, entry), zip(entry.body.arguments, new, strict=True)
         refined = {value: type_ for value, type_ in pairs if isinstance(type_, TensorType) and type_ is not value.type}
         wrappers = {argument: _wrapper(builder, argument, type_) for argument, type_ in refined.items()}

@@ -20,7 +20,7 @@ from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTables, symbol_name
 from pyopt.ir.types import FunctionType
 from pyopt.passes.stablehlo.check_shape_assertions import broken_assertion
-from pyopt.passes.stablehlo.conventions import OPERAND_WRAPPER, call_target, entry_function, erase_dead_ops
+from pyopt.passes.stablehlo.conventions import OPERAND_WRAPPER, call_target, entry_function, erase_dead_ops, is_named_in
 from pyopt.passes.stablehlo.dynamic_calls import static_form
 from pyopt.passes.stablehlo.specializations import Context, Specialization, Specializations, drop_arguments
 from pyopt.pipeline.passes import Pass
@@ -42,7 +42,7 @@ class RefineShapes(Pass):
     def run(self, module: Operation) -> bool:
         if (entry := entry_function(module)) is None:
             return False
-        refiner = _Refiner(module)
+        refiner = _Refiner(module, entry if is_named_in(module, entry) else None)
         try:
             refiner.run(entry)
             if refiner.changed:
@@ -58,8 +58,10 @@ class RefineShapes(Pass):
 class _Refiner(Refiner[Context]):
     """Adds what exporters agree on: a copy of each callee for its arguments, and custom calls with a meaning."""
 
-    def __init__(self, module: Operation) -> None:
+    def __init__(self, module: Operation, pinned: Operation | None) -> None:
         super().__init__(SHAPES)
+        self.pinned = pinned
+        """The entry, if it has callers: then its results keep their types."""
         self.copies = Specializations(module)
         self.symbols = SymbolTables()
         self.harmless: set[Operation] = set()
@@ -109,7 +111,7 @@ class _Refiner(Refiner[Context]):
     def accepts_any(self, user: Operation) -> bool:
         if user.definition in (CALL, hlo.COMPOSITE):
             return self.copies.callee(user) is not None
-        return super().accepts_any(user) or user.definition is RETURN
+        return super().accepts_any(user) or (user.definition is RETURN and user.parent_op is not self.pinned)
 
     def evaluate(self, op: Operation, constants: Sequence[Attribute]) -> Sequence[Attribute] | None:
         """A dynamic op is left for `--stablehlo-canonicalize-dynamism`."""
