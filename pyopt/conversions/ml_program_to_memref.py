@@ -32,7 +32,9 @@ class ConvertMLProgramToMemRef(Pass):
         buffers = {op[SYMBOL_NAME]: type_ for op, type_ in found.items() if type_}
         for op in ops:
             is_access = op.definition in _ACCESSES and _module_of(op) is module and not op["global"].nested
-            if op not in found and not is_access and "global" in op.definition.properties:
+            if op.definition is ml_program.GLOBAL and op not in found:
+                buffers.pop(op[SYMBOL_NAME], None)  # The rules know a global by its name alone.
+            elif not is_access and "global" in op.definition.properties:
                 buffers.pop(op["global"].path[-1], None)
         return TO_MEMREF.run(module, buffers)
 
