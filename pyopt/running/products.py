@@ -91,8 +91,8 @@ def _in_floats(contract: Bilinear, a: Array, b: Array) -> Array:
 def contract(lhs: Array, rhs: Array, reduced: Sequence[int], element: Type) -> Array:
     """The sum of `lhs * rhs` along `reduced`, which are left with size 1."""
     kept = [loop for loop in range(lhs.ndim) if loop not in reduced]
-    rows = [loop for loop in kept if lhs.shape[loop] > rhs.shape[loop]]
-    columns = [loop for loop in kept if lhs.shape[loop] < rhs.shape[loop]]
+    rows = [loop for loop in kept if lhs.shape[loop] != rhs.shape[loop] == 1]
+    columns = [loop for loop in kept if rhs.shape[loop] != lhs.shape[loop] == 1]
     batch = [loop for loop in kept if lhs.shape[loop] == rhs.shape[loop]]
 
     def matrices(array: Array, *groups: Sequence[int]) -> Array:
@@ -104,5 +104,5 @@ def contract(lhs: Array, rhs: Array, reduced: Sequence[int], element: Type) -> A
     a, b = matrices(lhs, batch, rows, reduced), matrices(rhs, batch, reduced, columns)
     found = noisy_sum(matmul(a, b), a.shape[2], lambda: abs(a) @ abs(b), element)
     order = [*batch, *rows, *columns, *reduced]
-    shape = [1 if loop in reduced else max(lhs.shape[loop], rhs.shape[loop]) for loop in order]
+    shape = [1 if loop in reduced else (rhs if loop in columns else lhs).shape[loop] for loop in order]
     return np.asarray(found).reshape(shape).transpose(np.argsort(order))
