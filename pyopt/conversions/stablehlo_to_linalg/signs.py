@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from pyopt.conversions.stablehlo_to_linalg.scalars import signless
 from pyopt.definitions.ops import OpDef
@@ -69,7 +69,7 @@ _SIGNLESS = Conversion(types=_without_sign)
 def retype(b: Converter, *operands: Value, op: Operation) -> Sequence[Value] | None:
     if not _has_signs(op):
         return None
-    properties = op.properties.updated({name: _same_bits(value) for name, value in op.properties.items()})
+    properties = op.properties.updated({name: cast(Attribute, _same_bits(a)) for name, a in op.properties.items()})
     new = Operation(op.definition, operands, list(map(_without_sign, op.result_types)), properties, op.attributes)
     new.locate_at(op)
     new.set_regions([b.take(region) for region in op.regions])

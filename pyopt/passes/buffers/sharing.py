@@ -256,7 +256,7 @@ def _stored(given: Sequence[Value]) -> list[Value]:
 
 def loan_of(callers: Callers, lending: set[Operation], call: Operation) -> Contract | None:
     """The caller owns nothing that one of the `lending` functions returns."""
-    callees = callers.targets.get(call) or [callers.callees.get(call)]
+    callees = [callers.callees.get(call), *callers.targets.get(call, ())]
     return None if lending.isdisjoint(callees) else Contract([False] * len(call.results))
 
 
