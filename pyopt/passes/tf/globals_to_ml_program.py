@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyopt.dialects import ml_program
 from pyopt.dialects.shared.signatures import drop_arguments
 from pyopt.dialects.tf.casts import as_type
-from pyopt.dialects.tf_saved_model import EXPORTED_NAMES, SESSION_INITIALIZER
+from pyopt.dialects.tf_saved_model import EXPORTED_NAMES, GLOBAL_TENSOR, SESSION_INITIALIZER
 from pyopt.ir.attributes import ArrayAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, SymbolTables
@@ -24,7 +24,7 @@ class LowerGlobalsToMLProgram(Pass):
     anchor = "builtin.module"
 
     def run(self, module: Operation) -> bool:
-        if not any(op.name.startswith("tf_saved_model.") for op in module.body):
+        if not any(op.definition in (GLOBAL_TENSOR, SESSION_INITIALIZER) for op in module.body):
             return False
         bindings = Bindings(module)
         lowered = {op: handles for op, handles in bindings.arguments.items() if _can_lower(op, handles, bindings)}
