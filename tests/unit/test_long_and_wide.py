@@ -1,5 +1,7 @@
 """Chains and ops that are long or wide enough for the shortcuts that keep passes linear."""
 
+import re
+
 import numpy as np
 import pytest
 from command import after
@@ -97,3 +99,14 @@ def test_the_names_in_a_function_go_on_from_those_around_it():
     body = '%c = arith.constant 1 : i32\n %r:2 = "t.two"(%c) : (i32) -> (i32, i32)\n'
     module = pyopt.parse(f"{body} func.func @f() {{ {body.replace('%', '%f')} return }}")
     assert '%c1_i32_0 = arith.constant 1 : i32\n    %1:2 = "t.two"(%c1_i32_0)' in str(module)
+
+
+def test_generic_form_numbers_a_function_past_those_after_it():
+    body = """(%x: i1) {
+      %r:2 = "t.two"(%x) ({ ^a(%y: i1): "t.br"(%y)[^b] : (i1) -> ()  ^b(%z: i1): %n = "t.end"() : () -> i1 })
+        : (i1) -> (i1, i1)
+      return
+    }"""
+    text = pyopt.to_text(pyopt.parse(f"func.func @f{body} func.func @g{body}"), generic=True)
+    first, second = "%arg2 %3 %arg2 %arg3 %arg3 %4 %5", "%arg0 %0 %arg0 %arg1 %arg1 %1 %2"
+    assert re.findall(r"%\w+", text) == f"{first} {second}".split()

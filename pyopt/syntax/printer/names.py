@@ -102,7 +102,8 @@ class Names:
             self._results(root)
         elif of_ops and self._unique:
             self._op_numbers[root] = self._name(None)
-        if piecemeal and not self._unique and len(root.regions) == 1 and not root.bindings:
+        is_countable = not self._unique or (generic and not (keep or of_ops or located or self.ungrouped))
+        if piecemeal and is_countable and len(root.regions) == 1 and not root.bindings:
             self._outermost(root)
         else:
             self._inside(root)
@@ -144,8 +145,26 @@ class Names:
         for op in reversed(self._region(root.regions[0], root.carried is not None)):
             if op.definition.is_isolated and not (op.operands or op.results or op.successors or op.bindings):
                 self.put_off[op] = self._number, self._argument, self._conflict
+                if self._unique:
+                    self._count(op)
             else:
                 self._inside(op)
+
+    def _count(self, holder: Operation) -> None:
+        """Step over the numbers that generic form gives to the values inside."""
+        for region in holder.regions:
+            for block in region.blocks:
+                if block is region.blocks[0]:
+                    self._argument += len(block.arguments)
+                else:
+                    self._number += len(block.arguments)
+                op = block.first
+                while op is not None:
+                    if op.results:
+                        self._number += 1
+                    if op.regions:
+                        self._count(op)
+                    op = op.next
 
     def _inside(self, op: Operation) -> None:
         if op.bindings:
