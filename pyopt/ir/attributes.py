@@ -191,13 +191,9 @@ class DictionaryAttr(Attribute, _Entries):
             return entries
         return cls(tuple(sorted(entries.items()))) if entries else NO_ATTRIBUTES
 
-    @property
+    @cached_property
     def has_typed_refs(self) -> bool:
         """Whether a type in it holds a symbol reference."""
-        return (self.model if isinstance(self.model, DictionaryAttr) else self)._has_typed_refs
-
-    @cached_property
-    def _has_typed_refs(self) -> bool:
         return any(isinstance(part, Type) for part in self.walk(HAS_SYMBOL))
 
     def without(self, *names: str) -> DictionaryAttr:

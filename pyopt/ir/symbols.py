@@ -154,7 +154,10 @@ def _is_sure_of_refs(op: Operation) -> bool:
 
 
 def _types_refs(attributes: DictionaryAttr) -> bool:
-    return _holds_refs(attributes) and attributes.has_typed_refs
+    if not _holds_refs(attributes):
+        return False
+    model: Any = attributes.model  # It has the same answer, which is worked out once.
+    return bool((attributes if model is None else model).has_typed_refs)
 
 
 def doubtful_refs(op: Operation) -> list[SymbolRefAttr]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import cache
 
 from pyopt.analysis.equivalence import head, head_with, nameless, structure, walk_in_order
 from pyopt.dialects.shared.iree.executables import (
@@ -20,6 +21,11 @@ from pyopt.ir.symbols import SYMBOL_NAME, has_symbol_refs, map_symbol_refs, symb
 from pyopt.ir.traits import Trait
 
 Path = tuple[str, ...]
+
+
+@cache
+def _reference_to(position: int) -> SymbolRefAttr:
+    return SymbolRefAttr("", (str(position),))
 
 
 class Object:
@@ -73,7 +79,7 @@ class Object:
                 for name in ref.path:
                     found = found and self.tables.get(found, {}).get(name)
                 if found is not None:
-                    return SymbolRefAttr("", (str(self.positions[found]),))
+                    return _reference_to(self.positions[found])
             return ref
 
         if not attributes.entries:

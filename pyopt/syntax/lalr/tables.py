@@ -79,6 +79,8 @@ class Table:
         """Each terminal's regular expression and priority."""
         self.offers: dict[int, Any] = {}
         """For the scanner: what it has worked out about each state."""
+        self._words: dict[str, list[str]] = {}
+        """The literals, by their first character."""
         self._rules: list[tuple[str, int]] = [(rule[0], rule[1]) for rule in data["rules"]]
         self._ends: set[int] = {end for _, end in data["starts"].values()}
         self._configurations = configurations(data, callbacks)
@@ -112,9 +114,9 @@ class Table:
 
     def _tokens_at(self, text: str, position: int, state: int) -> list[Token]:
         row, first = self.actions[state], text[position]
-        tokens = [
-            token for word, token in self.literals.items() if word[0] == first and text.startswith(word, position)
-        ]
+        if (words := self._words.get(first)) is None:
+            words = self._words[first] = [word for word in self.literals if word[0] == first]
+        tokens = [self.literals[word] for word in words if text.startswith(word, position)]
         for name, (pattern, _) in self.patterns.items():
             if name in row and (match := compiled(pattern).match(text, position)):
                 tokens.append(Token(name, match[0]))
