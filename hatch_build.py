@@ -18,24 +18,27 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 COMPILED = {
     "ir": "blocks branches floats operations signatures spelling strings symbols values weak_tables",
     "definitions": "conformance ops parts",
-    "analysis": "aliases dominance effects equivalence junctions references sites tensor_reads verifier",
+    "analysis": "aliases dominance effects equivalence junctions liveness positions references sites tensor_reads "
+    "verifier",
     "syntax": "op_templates print_templates scopes",
     "syntax/lalr": "reducers tables",
     "syntax/attributes": "numbers",
     "syntax/scanning": "characters literal_holes literals scanner",
-    "syntax/formats": "elements notations op_formats writing",
+    "syntax/formats": "checks elements notations op_formats writing",
     "syntax/carried": "bindings boundaries",
     "syntax/memo": "line_shapes shape_memo",
     "syntax/reader": "ir_builder op_forms op_grammars statement_parser",
     "syntax/printer": "aliases attribute_printer names op_printer",
     "bytecode": "container cursor emitter entries op_reader op_writer use_orders",
-    "rewriting": "builder greedy inliner replacer rewriter subexpressions",
+    "rewriting": "builder greedy inliner relays replacer rewriter subexpressions",
     "running": "folding",
     "dialects/shared": "functions",
     "dialects/shared/iree": "executables",
     "dialects/arith": "constants",
-    "dialects/arith/rules": "bits comparisons sums",
-    "dialects/stablehlo/rules": "arithmetic common constants layout regions values",
+    "dialects/arith/rules": "bits comparisons selects sums",
+    "dialects/scf": "trip_counts",
+    "dialects/scf/rules": "counted_loops if_merging ifs",
+    "dialects/stablehlo/rules": "arithmetic common constants layout plain_floats regions values",
     "dialects/torch/rules": "common tensors",
     "passes/buffers": "bufferizer callers holdings",
     "passes/iree": "objects",
@@ -64,6 +67,7 @@ class CompileHook(BuildHookInterface):
 
     def compile(self, build_data):
         shutil.copytree(Path(self.root, "pyopt"), self.scratch / "pyopt")
+        (self.scratch / "setup.cfg").write_text("[build_ext]\nparallel = 2\n")  # The stubs, beside the library.
         files = [f"pyopt/{folder}/{name}.py" for folder, names in COMPILED.items() for name in names.split()]
         command = [sys.executable, "-m", "mypyc", *MYPY_FLAGS, *files]
         # The time goes to Python's own functions, so a higher level would only make installing slower.

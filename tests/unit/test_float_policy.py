@@ -1,9 +1,12 @@
 """Every pass that computes constants takes the same view of which floats it may put in place."""
 
+import random
+
 import numpy as np
 import pytest
 
 import pyopt
+from pyopt.dialects.stablehlo.rules.plain_floats import fold_plain_floats
 from pyopt.running.folding import evaluate_constants
 
 INF, NAN = "0x7F800000", "0x7FC00000"
@@ -76,3 +79,31 @@ def test_a_meaning_that_does_not_say_folds_no_floats():
     assert evaluated(total, "dense<[1, 2]> : tensor<2xi8>") == ["3 : i8"]
     assert evaluated(total, "dense<[1.0, 2.0]> : tensor<2xf32>") == []
     assert evaluated(first, "dense<[1.0, 2.0]> : tensor<2xf32>") == ["1.000000e+00 : f32"]
+
+
+def some_number(rng, element):
+    """Among floats: zeros, denormals, the largest, infinities, NaNs, and exponents that are close or far apart."""
+    if element == "i32":
+        return rng.choice([0, -1, 2**24 + 1, -(2**31), rng.randrange(-(2**31), 2**31)])
+    width, digits = (32, 23) if element == "f32" else (64, 52)
+    top = (1 << width - digits - 1) - 1
+    exponent = rng.choice([0, 1, top - 1, top, top // 2, top // 2 - digits - 1, rng.randrange(top)])
+    fraction = rng.choice([0, 1, (1 << digits) - 1, rng.getrandbits(digits)])
+    return hex(rng.getrandbits(1) << width - 1 | exponent << digits | fraction)
+
+
+@pytest.mark.parametrize("element", ["f32", "f64", "i32"])
+def test_the_folds_without_numpy_give_what_the_meanings_give(element):
+    rng, type_, folded = random.Random(element), f"tensor<2x{element}>", 0
+    lines = [f"stablehlo.{name} %a, %b : {type_}" for name in ("add", "subtract", "multiply", "divide")]
+    lines += [f"stablehlo.convert %a : ({type_}) -> tensor<2x{to}>" for to in ("f32", "f64", "i32", "f16")]
+    for order in ["SIGNED"] if element == "i32" else ["FLOAT", "TOTALORDER"]:
+        signature = f"({type_}, {type_}) -> tensor<2xi1>"
+        lines += [f"stablehlo.compare {test}, %a, %b, {order} : {signature}" for test in ("EQ", "NE", "LT", "GE")]
+    for _ in range(150):
+        given = [f"%{name} = stablehlo.constant dense<{some_number(rng, element)}> : {type_}" for name in "ab"]
+        for op in list(pyopt.parse("\n".join([*given, *lines])).body)[2:]:
+            if (found := fold_plain_floats(op)) is not None:
+                assert [found] == evaluate_constants(op, [operand.constant for operand in op.operands]), (given, op)
+                folded += 1
+    assert folded > 900

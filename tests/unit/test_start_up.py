@@ -56,6 +56,26 @@ print(module, "numpy" in sys.modules)"""
     assert "aten" not in text and text.endswith("False\n")
 
 
+VARIANCE = """func.func @f() -> (tensor<f32>, tensor<i1>) {
+  %ddof = stablehlo.constant dense<1> : tensor<i32>
+  %count = stablehlo.constant dense<65.0> : tensor<f32>
+  %0 = stablehlo.convert %ddof : (tensor<i32>) -> tensor<f32>
+  %1 = stablehlo.subtract %count, %0 : tensor<f32>
+  %2 = stablehlo.divide %0, %1 : tensor<f32>
+  %3 = stablehlo.compare GT, %1, %0, FLOAT : (tensor<f32>, tensor<f32>) -> tensor<i1>
+  return %2, %3 : tensor<f32>, tensor<i1>
+}"""
+
+
+def test_the_scalars_of_a_variance_fold_without_numpy():
+    code = """import sys, pyopt
+module = pyopt.parse(sys.argv[1])
+pyopt.parse_pipeline("builtin.module(stablehlo-aggressive-folder)").run(module)
+print(module, "numpy" in sys.modules)"""
+    text = python(code, VARIANCE)
+    assert "dense<1.562500e-02> : tensor<f32>" in text and "dense<true>" in text and text.endswith("False\n")
+
+
 def test_a_plugin_can_use_all_of_lark():
     code = """from pyopt.syntax.lalr.lazy_lark import import_lark_lazily
 import_lark_lazily()

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pyopt.dialects import stablehlo as hlo
 from pyopt.dialects.stablehlo.rules.common import constant, dense, is_plain, only_moves, tensor_type
 from pyopt.dialects.stablehlo.rules.layout import is_idle_reverse
+from pyopt.dialects.stablehlo.rules.plain_floats import fold_plain_floats
 from pyopt.dialects.stablehlo.rules.slices import is_absorbed
 from pyopt.dialects.stablehlo.rules.tables import FOLDS, SIMPLIFICATIONS, Settings
 from pyopt.ir.elements import DenseElementsAttr
@@ -65,6 +66,8 @@ def compute_constants(op: Operation, rewriter: Rewriter, settings: Settings) -> 
         stored += 1 if found.is_splat else found.type.element_count or 0
     if not op.operands or not all(map(is_plain, op.result_types)) or not _is_wanted(op, settings):
         return None
+    if (found := fold_plain_floats(op)) is not None:
+        return [constant(rewriter, found)]
     limit = settings.limit if op.definition is hlo.CONCATENATE else min(settings.limit, max(stored, _SMALL))
     values = fold_by_meaning(op, limit, settings.optimize_float)
     return None if values is None else [constant(rewriter, value) for value in values]
