@@ -47,6 +47,6 @@ ROWS = {
     "hlo-lower-loops": (loops, 100_000, _LOWER, "{} ops in loops, lowered to linalg"),
     "hlo-lower-dynamic": (dynamic_chain, 100_000, _LOWER, "A chain of {} ops that compute shapes, lowered to linalg"),
     "hlo-lower-while": (wide_while, 20_000, _LOWER, "A `stablehlo.while` over {} values, lowered to linalg"),
-    "hlo-lower-tuple": (wide_tuple, 20_000, _LOWER, "A tuple of {} elements, each of which is taken, lowered"),
+    "hlo-lower-tuple": (wide_tuple, 8_000, _LOWER, "A tuple of {} elements, each of which is taken, lowered"),
     "hlo-lower-composites": (composites, 5_000, _LOWER, "{} composites, lowered to linalg"),
 }

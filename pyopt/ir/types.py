@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar, Literal, Self
 
 from pyopt.ir.floats import FORMATS, FloatFormat
@@ -161,7 +161,13 @@ def plain_type(type_: Type) -> Type:
     plain = type_.stands_for()
     if isinstance(plain, ShapedType):
         return plain if (element := plain.element.stands_for()) is plain.element else plain.with_element(element)
-    return TupleType(tuple(map(plain_type, plain.elements))) if isinstance(plain, TupleType) else plain
+    return _plain_tuple(plain) if isinstance(plain, TupleType) else plain
+
+
+@lru_cache(maxsize=64)
+def _plain_tuple(type_: TupleType) -> TupleType:
+    """Each op that takes an element asks again."""
+    return TupleType(tuple(map(plain_type, type_.elements)))
 
 
 def with_element(type_: Type, element: Type) -> Type:

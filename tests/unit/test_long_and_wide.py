@@ -110,3 +110,28 @@ def test_generic_form_numbers_a_function_past_those_after_it():
     text = pyopt.to_text(pyopt.parse(f"func.func @f{body} func.func @g{body}"), generic=True)
     first, second = "%arg2 %3 %arg2 %arg3 %arg3 %4 %5", "%arg0 %0 %arg0 %arg1 %arg1 %1 %2"
     assert re.findall(r"%\w+", text) == f"{first} {second}".split()
+
+
+def returning_all(step, start="", arguments="%x: tensor<f32>"):
+    """`step` makes `%v$n`, and the function returns all of those."""
+    body = "\n".join(step.replace("$n", str(n)) for n in range(LONG))
+    values, types = ", ".join(f"%v{n}" for n in range(LONG)), ", ".join(["tensor<f32>"] * LONG)
+    return f"{start}\nfunc.func @main({arguments}) -> ({types}) {{\n{body}\nreturn {values} : {types}\n}}"
+
+
+def test_composites_with_a_wide_user_become_calls():
+    start = "func.func private @same(%x: tensor<f32>) -> tensor<f32> { return %x : tensor<f32> }"
+    step = '%v$n = stablehlo.composite "t.same" %x {decomposition = @same, n = $n} : (tensor<f32>) -> tensor<f32>'
+    module = after(returning_all(step, start), "stablehlo-legalize-composite-to-call")
+    calls = [value.defining_op for value in named(module, "func.return")[-1].operands]
+    assert calls == named(module, "func.call") and not named(module, "stablehlo.composite")
+    assert [call.attr("n").value for call in calls] == list(range(LONG))
+
+
+def test_variables_with_a_wide_user_become_arguments():
+    resource = "tensor<!tf_type.resource<tensor<f32>>>"
+    step = f"""%r$n = "tf.VarHandleOp"() <{{container = "", shared_name = "v$n"}}> : () -> {resource}
+      %v$n = "tf.ReadVariableOp"(%r$n) : ({resource}) -> tensor<f32>"""
+    passes = "tf-promote-var-handles-to-args,tf-promote-resources-to-args"
+    body = after(returning_all(step, arguments=""), passes).body.first.body
+    assert list(body) == [body.terminator] and list(body.terminator.operands) == body.arguments

@@ -9,6 +9,8 @@ from pyopt.dialects.stablehlo import COMPOSITE
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTables
 from pyopt.pipeline.passes import Pass, option
+from pyopt.rewriting.builder import Builder
+from pyopt.rewriting.replacer import Replacer
 from pyopt.rewriting.rewriter import Rewriter
 
 
@@ -20,15 +22,15 @@ class LegalizeCompositeToCall(Pass):
     except_: tuple[str, ...] = option((), help="Names of composites to leave as they are.")
 
     def run(self, root: Operation) -> bool:
-        symbols, changed = SymbolTables(), False
+        symbols, replacer, changed = SymbolTables(), Replacer(Rewriter()), False
         for op in root.walk():
             if op.definition is not COMPOSITE or op["name"] in self.except_:
                 continue
             callee = symbols.resolve(op, op["decomposition"])
             if callee is not None and callee.definition is FUNC:
-                rewriter = Rewriter.before(op)
                 parts = {"callee": op["decomposition"], "result_types": op.result_types, "attributes": op.attributes}
-                rewriter.replace(op, rewriter.create(CALL, op.operands, **parts).results)
+                replacer.replace(op, Builder.before(op).create(CALL, op.operands, **parts).results)
                 self.count("composites replaced")
                 changed = True
+        replacer.finish()
         return changed

@@ -19,12 +19,13 @@ from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SymbolTables, symbol_name
 from pyopt.ir.types import FunctionType, TensorType
-from pyopt.ir.values import BlockArgument, Value
+from pyopt.ir.values import BlockArgument, Value, replace_values
 from pyopt.passes.tf.decompose_resource_ops import READS, read_from
 from pyopt.passes.tf.functions import functions_with_bodies
 from pyopt.pipeline.passes import Pass, option
 from pyopt.rewriting.builder import Builder
 from pyopt.rewriting.flow_graph import FlowGraph
+from pyopt.rewriting.replacer import Replacer
 from pyopt.rewriting.rewriter import Rewriter
 
 
@@ -154,9 +155,10 @@ def _become_values(types: dict[Value, TensorType], graph: FlowGraph) -> None:
         for origin, _, passed, taken in graph.passages[op].flows if op.definition is func.CALL else ():
             if origin is op and any(value in types for value in passed):
                 op.set_operands([as_type(Builder.before(op), a, b.type) for a, b in zip(passed, taken, strict=True)])
+    replacer = Replacer(Rewriter())
     for op in readers:
-        rewriter = Rewriter.before(op)
-        rewriter.replace(op, [read_from(rewriter, op, op.operands[0])])
+        replacer.replace(op, [read_from(Builder.before(op), op, op.operands[0])])
+    replacer.finish()
     for body in graph.bodies:
         assert body.parent_op is not None
         body.parent_op["function_type"] = FunctionType(body.argument_types, body.terminator.operand_types)
@@ -164,10 +166,9 @@ def _become_values(types: dict[Value, TensorType], graph: FlowGraph) -> None:
 
 def _bind_constants(tensors: dict[BlockArgument, Operation]) -> None:
     indices: dict[Block, set[int]] = {}
-    for argument, tensor in tensors.items():
+    for argument in tensors:
         indices.setdefault(argument.block, set()).add(argument.index)
-        if argument.uses:
-            argument.replace_all_uses_with(_constant(argument, tensor))
+    replace_values({argument: _constant(argument, tensor) for argument, tensor in tensors.items() if argument.uses})
     for body, gone in indices.items():
         assert body.parent_op is not None
         drop_arguments(body.parent_op, (), gone)

@@ -30,6 +30,7 @@ from pyopt.passes.tf.functions import functions_with_bodies, named_symbols
 from pyopt.passes.tf.terms import integers
 from pyopt.pipeline.passes import Pass
 from pyopt.rewriting.builder import Builder
+from pyopt.rewriting.replacer import Replacer
 from pyopt.rewriting.rewriter import Rewriter
 
 HANDLE, READ, ASSIGN, HAS_VALUE = records("VarHandleOp ReadVariableOp AssignVariableOp VarIsInitializedOp")
@@ -74,9 +75,10 @@ class PromoteVarHandlesToArgs(Pass):
             start = len(function.body.arguments) - len(arguments)
             names = [StringAttr(firsts[name]["shared_name"]) for name in arguments]
             _annotate(function, "tf.resource_name", dict(enumerate(names, start)))
+            replacer = Replacer(Rewriter())
             for op in ops:
-                rewriter = Rewriter.before(op)
-                rewriter.replace(op, [as_type(rewriter, arguments[_name_of(op)], op.result.type)])
+                replacer.replace(op, [as_type(Builder.before(op), arguments[_name_of(op)], op.result.type)])
+            replacer.finish()
         return any(promoted.values())
 
 
@@ -122,10 +124,12 @@ def _promote(function: Operation, lifting: _Lifting) -> None:
     lasts = [state[lifting.same.get(handle, handle)] for handle in handles]
     count = len(body.terminator.operands)
     body.terminator.set_operands([*body.terminator.operands, *lasts])
+    replacer = Replacer(Rewriter())
     for handle in handles:
         handle.type = lifting.types[lifting.same.get(handle, handle)] or handle.type
         for op in handle.users:
-            Rewriter().replace(op, [handle] if op.definition is READ else [])
+            replacer.replace(op, [handle] if op.definition is READ else [])
+    replacer.finish()
     if function["res_attrs"]:
         function["res_attrs"] = [*function["res_attrs"], *[NO_ATTRIBUTES] * len(lasts)]
     _annotate(function, "tf.aliasing_output", {h.index: IntegerAttr(n) for n, h in enumerate(handles, count)})
