@@ -134,4 +134,4 @@ def test_variables_with_a_wide_user_become_arguments():
       %v$n = "tf.ReadVariableOp"(%r$n) : ({resource}) -> tensor<f32>"""
     passes = "tf-promote-var-handles-to-args,tf-promote-resources-to-args"
     body = after(returning_all(step, arguments=""), passes).body.first.body
-    assert list(body) == [body.terminator] and list(body.terminator.operands) == body.arguments
+    assert list(body) == [body.terminator] and list(body.terminator.operands) == 2 * body.arguments

@@ -3,7 +3,6 @@
 An op of PyTorch's own gets its record when it is first met: see `records`. The others are here.
 """
 
-from pyopt.definitions.inlining import Inlining
 from pyopt.dialects.torch.constants import *
 from pyopt.dialects.torch.control import *
 from pyopt.dialects.torch.dialect import torch as torch
@@ -13,4 +12,3 @@ from pyopt.dialects.torch.records import find_op
 from pyopt.dialects.torch.types import *
 
 torch.find_op = find_op
-torch.inlining = Inlining()

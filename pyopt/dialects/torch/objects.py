@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyopt.definitions.binding import require
+from pyopt.definitions.inlining import Inlining
 from pyopt.definitions.ops import OpDef
 from pyopt.definitions.properties import FLAG, FLAT_SYMBOL, OWN_SYMBOL, STRING, TYPE_ATTR, array_of
 from pyopt.dialects.torch.dialect import torch
 from pyopt.dialects.torch.kinds import ANY, MANY, MODULE, NONE, TENSOR
 from pyopt.ir.attributes import SymbolRefAttr
+from pyopt.ir.operations import Operation
 from pyopt.ir.spelling import Speller
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
@@ -97,20 +99,29 @@ torch.define(
     results={"result": TENSOR},
     syntax="$inp attr-dict `:` type($inp) `->` type($result)",
 )
-torch.define(
+_LOAD = torch.define(
     "prim.Load",
     "Reads a local variable.",
     results={"result": ANY},
     properties=_NAMED,
     syntax="$name attr-dict `:` type($result)",
 )
-torch.define(
+_STORE = torch.define(
     "prim.Store",
     "Writes a local variable.",
     operands={"value": ANY},
     properties=_NAMED,
     syntax="$name `,` $value attr-dict `:` type($value)",
 )
+
+
+class _Inlining(Inlining):
+    def allows_op(self, op: Operation) -> bool:
+        """The name of a local variable belongs to its function, and the caller may use it too."""
+        return op.definition not in (_LOAD, _STORE)
+
+
+torch.inlining = _Inlining()
 
 torch.define(
     "global_slot",
