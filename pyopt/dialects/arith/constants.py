@@ -1,4 +1,4 @@
-"""Reading, making and naming constants, alike for scalars and splats.
+"""Reading and making constants, alike for scalars and splats.
 
 A *number* is an integer, held signed, or the bit pattern of a float.
 """
@@ -9,9 +9,7 @@ from typing import Any
 
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.elements import DenseElementsAttr
-from pyopt.ir.operations import Operation
-from pyopt.ir.strings import decimal
-from pyopt.ir.types import I1, INDEX, FloatType, ShapedType, Type
+from pyopt.ir.types import FloatType, ShapedType, Type
 from pyopt.ir.values import Value
 
 
@@ -38,12 +36,3 @@ def scalar(value: Value) -> Any:
     """The type of each element of `value`."""
     type_ = value.type
     return type_.element if isinstance(type_, ShapedType) else type_
-
-
-def name_constant(op: Operation) -> list[str]:
-    value = op.properties["value"]
-    if not isinstance(value, IntegerAttr):
-        return ["cst"]
-    if value.type is I1:
-        return ["true" if value.value else "false"]
-    return [f"c{decimal(value.value)}" if value.type is INDEX else f"c{decimal(value.value)}_i{value.width}"]

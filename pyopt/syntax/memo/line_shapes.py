@@ -11,7 +11,6 @@ from pyopt.ir.native import i64
 from pyopt.syntax.op_templates import ValueNames
 from pyopt.syntax.scanning.characters import (
     BLANK,
-    COMMA,
     HASH,
     MINUS,
     QUOTE,
@@ -56,8 +55,6 @@ class Blanker:
         self._names: dict[str, str] = {}
         self._numerals: list[str] = []
         """Most names are numbers, and those are found here without being cut out or hashed."""
-        self._arguments: list[str] = []
-        """The same, for numbers after `arg`."""
         self._known: dict[str, tuple[str, ValueNames]] = {}
         self._patience: i64 = _PATIENCE
 
@@ -89,8 +86,7 @@ class Blanker:
             if stop > first:
                 if stop < end and ord(text[stop]) == HASH and (number := skip_digits(text, stop + 1, end)) > stop + 1:
                     stop = number
-                is_comma = sigil == start + 2 and ord(text[start]) == COMMA and ord(text[start + 1]) == BLANK
-                pieces.append(", " if is_comma else text[start:sigil])
+                pieces.append(text[start:sigil])
                 names.append(self._name(first, stop))
                 start = stop
             sigil = text.find("%", stop, end)
@@ -98,17 +94,14 @@ class Blanker:
         return "\n".join(pieces), tuple(names)
 
     def _name(self, start: i64, end: i64) -> str:
-        text = self._text
-        is_argument = end - start > 3 and text[start] == "a" and text[start + 1] == "r" and text[start + 2] == "g"
-        number = _small_number(text, start + 3 if is_argument else start, end)
-        numerals = self._arguments if is_argument else self._numerals
+        number, numerals = _small_number(self._text, start, end), self._numerals
         if number < 0:
-            name = text[start:end]
+            name = self._text[start:end]
             return self._names.setdefault(name, name)
         if number >= len(numerals):
             numerals.extend([""] * (number + 1 - len(numerals)))
         if not numerals[number]:
-            numerals[number] = text[start:end]
+            numerals[number] = self._text[start:end]
         return numerals[number]
 
 
