@@ -75,6 +75,26 @@ def _report_idle_rules(op: Operation, patterns: Patterns) -> None:
     emit(warning)
 
 
+class _Worklist:
+    """A stack that holds each op once. A `dict` would do, and compiled code takes twice as long to pop one."""
+
+    def __init__(self, ops: list[Operation]) -> None:
+        self._stack = ops
+        self.members = set(ops)
+        """An op that is dropped from these is passed over."""
+
+    def push(self, op: Operation) -> None:
+        if op not in self.members:
+            self.members.add(op)
+            self._stack.append(op)
+
+    def pop(self) -> Operation:
+        while (op := self._stack.pop()) not in self.members:
+            pass
+        self.members.remove(op)
+        return op
+
+
 class _Driver(Rewriter):
     def __init__(self, patterns: Patterns, max_rewrites: int, top_down: bool, level: RegionSimplification) -> None:
         super().__init__()
@@ -85,8 +105,7 @@ class _Driver(Rewriter):
         self.top_down = top_down
         self.level = level
         self.changed = False
-        self.worklist: dict[Operation, None] = {}
-        """The last is visited first."""
+        self.worklist = _Worklist([])
         self.holders: dict[Operation, None] = {}
         """Ops in whose regions something changed. They wait until the worklist is empty."""
         self.inner_units: list[Operation] = []
@@ -103,7 +122,7 @@ class _Driver(Rewriter):
         self.met_carried: set[str] = set()
 
     def touched(self, op: Operation) -> None:
-        self.worklist[op] = None
+        self.worklist.push(op)
 
     def splice(self, ops: Sequence[Operation] | Block) -> None:  # type: ignore[override]
         ops = list(ops)
@@ -114,13 +133,13 @@ class _Driver(Rewriter):
     def erasing(self, op: Operation) -> None:
         if not op.regions:
             self._touch_producers(op)
-            self.worklist.pop(op, None)
+            self.worklist.members.discard(op)
             return
         doomed = list(op.walk())
         for inner in doomed:
             self._touch_producers(inner)
         for inner in doomed:
-            self.worklist.pop(inner, None)
+            self.worklist.members.discard(inner)
             if inner is not op:
                 self.holders.pop(inner, None)
             for region in inner.regions:
@@ -130,7 +149,7 @@ class _Driver(Rewriter):
         """Those that may have no use without `op`, or only one."""
         for value in op.operands:
             if value.user_count <= 2 and (producer := value.defining_op):
-                self.worklist[producer] = None
+                self.worklist.push(producer)
 
     def erase_block(self, block: Block) -> None:
         """The block stays in its region, empty and out of reach, until all such can go at once."""
@@ -152,16 +171,16 @@ class _Driver(Rewriter):
         found: list[Operation] = []
         self._gather(unit, None, found)
         self.replacer.finish()
-        self.worklist = dict.fromkeys(reversed(found) if self.top_down else found)
+        self.worklist = _Worklist(found[::-1] if self.top_down else found)
         self.budget = _REWRITES_PER_OP * (len(found) + 20) if self.max_rewrites < 0 else self.max_rewrites
         changed = False
-        while self.worklist and self.budget > 0:
+        while self.worklist.members and self.budget > 0:
             changed |= self._drain()
             if self.replacer.finish():
                 continue
             self.lasting.clear()
             self.holders.pop(unit, None)
-            self.worklist, self.holders = self.holders, {}
+            self.worklist, self.holders = _Worklist(list(self.holders)), {}
         self._drop_erased_blocks(None)
         for region in list(self.branching):
             if region in self.branching:
@@ -216,14 +235,14 @@ class _Driver(Rewriter):
 
     def _drain(self) -> bool:
         worklist, changed = self.worklist, False
-        while worklist and self.budget > 0:
-            op = worklist.popitem()[0]
+        while worklist.members and self.budget > 0:
+            op = worklist.pop()
             block = op.block
             if block is None or (self.replacer.waiting and op in self.replacer.waiting):
                 continue
             holder = block.region.op if block.region is not None else None
             if holder is not None and holder.definition.is_sealed:
-                worklist[holder] = None
+                worklist.push(holder)
             elif self._visit(op):
                 changed = True
                 if block.region and block.region.op:
@@ -272,7 +291,8 @@ class _Driver(Rewriter):
         items = (folded,) if isinstance(folded, (Value, Attribute)) else folded
         values: list[Value] = []
         constants: list[Operation] = []
-        for item, result in zip(items, op.results, strict=True):
+        for index, item in enumerate(items):
+            result = op.results[index]
             if isinstance(item, Attribute):
                 if (constant := constant_op(item, result.type, op.definition.dialect)) is None:
                     return False

@@ -84,8 +84,10 @@ def as_meaning(function: Function) -> Meaning:
 
 def misreads_elements(op: Operation) -> bool:
     """Whether its meaning would take the stored numbers of a quantized type for the values."""
-    is_encoded = any(element_type(type_).is_encoded for type_ in op.operand_types + op.result_types)
-    return is_encoded and not getattr(op.definition.meaning, "takes_encoded", False)
+    for value in op.operands + op.results:
+        if element_type(value.type).is_encoded:
+            return not getattr(op.definition.meaning, "takes_encoded", False)
+    return False
 
 
 def staged(function: Function) -> Meaning:

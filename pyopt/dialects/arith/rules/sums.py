@@ -133,9 +133,9 @@ def merge_factors(op: Operation, rewriter: Rewriter) -> Value | None:
 @ADDI.rewrite
 def subtract_negated(op: Operation, rewriter: Rewriter) -> Value | None:
     """x + y * -1 -> x - y"""
-    for x, other in (op.operands, op.operands[::-1]):
-        if (product := other.produced_by(MULI)) and number(product.operands[1]) == -1:
-            return rewriter.create(SUBI, x, product.operands[0]).result
+    for side in range(2):
+        if (product := op.operands[1 - side].produced_by(MULI)) and number(product.operands[1]) == -1:
+            return rewriter.create(SUBI, op.operands[side], product.operands[0]).result
     return None
 
 
