@@ -24,7 +24,7 @@ COMPILED = {
     "syntax/lalr": "reducers tables",
     "syntax/attributes": "numbers",
     "syntax/scanning": "characters literal_holes literals scanner",
-    "syntax/formats": "checks elements notations op_formats writing",
+    "syntax/formats": "elements notations op_formats writing",
     "syntax/carried": "bindings boundaries",
     "syntax/memo": "line_shapes shape_memo",
     "syntax/reader": "ir_builder op_forms op_grammars statement_parser",

@@ -34,7 +34,6 @@ class Dialect(Namespace):
     def __init__(self, name: str, **settings: Any) -> None:
         super().__init__(name, **settings)
         self.ops: dict[str, OpDef] = {}
-        self.is_bundled = (self.package or "").startswith("pyopt.")
 
     def define(self, mnemonic: str, summary: str = "", **facts: Any) -> OpDef:
         """Add an op with all its rules. `facts` are the keyword arguments of `OpDef`."""

@@ -101,6 +101,11 @@ class Namespace:
         """Checks or normalizes a type that has no record, as it is read. It may raise `Malformed`."""
 
     @property
+    def is_bundled(self) -> bool:
+        """Whether it comes with pyopt, and so is no plugin's."""
+        return (self.package or "").startswith("pyopt.")
+
+    @property
     def has_records(self) -> bool:
         return bool(self.records or self.find_record)
 

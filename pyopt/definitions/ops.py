@@ -93,8 +93,7 @@ class OpDef(OpParts):
         self.known = known or self.has_parts
         self.defined = defined
         self.is_loaded = known and not defined and dialect is not None and dialect.is_loaded
-        self.is_bundled = dialect is not None and (dialect.package or "").startswith("pyopt.")
-        """Whether its dialect comes with pyopt, and so is no plugin's."""
+        self.is_bundled = dialect is not None and dialect.is_bundled
         self.traits = traits
         self.syntax = syntax
         self.parents = tuple(parents)

@@ -76,7 +76,7 @@ def _report_idle_rules(op: Operation, patterns: Patterns) -> None:
 
 
 class _Worklist:
-    """A stack that holds each op once. A `dict` would do, and compiled code takes twice as long to pop one."""
+    """A stack that holds each op once. A `dict` would do, but compiled code is slower to fill and pop one."""
 
     def __init__(self, ops: list[Operation]) -> None:
         self._stack = ops

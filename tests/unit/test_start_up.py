@@ -31,6 +31,10 @@ def test_a_plain_run_imports_click_and_nothing_heavy():
     assert not unneeded & {*modules}
 
 
+FOLDED = """import sys, pyopt
+module = pyopt.parse(sys.argv[1])
+pyopt.parse_pipeline(f"builtin.module({sys.argv[2]})").run(module)
+print(module, "numpy" in sys.modules)"""
 SPLATS = """func.func @f() -> (!torch.vtensor<[3,2],f32>, !torch.vtensor<[],f16>) {
   %weights = torch.vtensor.literal(dense<0.5> : tensor<2x3xf32>) : !torch.vtensor<[2,3],f32>
   %zero = torch.constant.int 0
@@ -47,11 +51,7 @@ SPLATS = """func.func @f() -> (!torch.vtensor<[3,2],f32>, !torch.vtensor<[],f16>
 
 
 def test_the_splats_of_pytorch_fold_without_numpy():
-    code = """import sys, pyopt
-module = pyopt.parse(sys.argv[1])
-pyopt.parse_pipeline("builtin.module(canonicalize)").run(module)
-print(module, "numpy" in sys.modules)"""
-    text = python(code, SPLATS)
+    text = python(FOLDED, SPLATS, "canonicalize")
     assert "dense<5.000000e-01> : tensor<3x2xf32>" in text and "dense<-2.500000e+00> : tensor<f16>" in text
     assert "aten" not in text and text.endswith("False\n")
 
@@ -68,11 +68,7 @@ VARIANCE = """func.func @f() -> (tensor<f32>, tensor<i1>) {
 
 
 def test_the_scalars_of_a_variance_fold_without_numpy():
-    code = """import sys, pyopt
-module = pyopt.parse(sys.argv[1])
-pyopt.parse_pipeline("builtin.module(stablehlo-aggressive-folder)").run(module)
-print(module, "numpy" in sys.modules)"""
-    text = python(code, VARIANCE)
+    text = python(FOLDED, VARIANCE, "stablehlo-aggressive-folder")
     assert "dense<1.562500e-02> : tensor<f32>" in text and "dense<true>" in text and text.endswith("False\n")
 
 

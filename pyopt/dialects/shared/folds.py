@@ -16,7 +16,7 @@ def in_place_of(op: Operation, value: Value) -> Value | None:
 
 def fold_identity(op: Operation) -> Value | None:
     """cast(x) -> x, if the type stays"""
-    return op.operands[0] if op.operands[0].type is op.result.type else None
+    return in_place_of(op, op.operands[0])
 
 
 def fold_involution(op: Operation) -> Value | None:

@@ -126,7 +126,7 @@ OPTIONALS: Table = {
     "OptionalGetValue": _Op("optional -> components*", "The tensors of an optional."),
 }
 
-_SEEDS = dict.fromkeys(("seed", "seed2"), INT.implying(0))
+_SEEDS = dict.fromkeys(("seed", "seed2"), ZERO)
 OTHERS: Table = {
     "NoOp": _Op("->", "Does nothing, and so only joins control edges."),
     "Assert": _Op("condition data* ->", "Fails unless a condition holds.", summarize=INT.implying(3)),

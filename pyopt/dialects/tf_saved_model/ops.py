@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyopt.definitions.properties import ANY_ATTRIBUTE, FLAG, STRING, SYMBOL_REF, TYPE_ATTR, array_of
 from pyopt.dialects.shared.functions import parameter_attributes
 from pyopt.dialects.tf_saved_model.dialect import tf_saved_model
-from pyopt.ir.attributes import SymbolRefAttr
+from pyopt.ir.attributes import ArrayAttr, SymbolRefAttr
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, SymbolTables
 from pyopt.ir.traits import Trait
@@ -30,6 +30,10 @@ SESSION_INITIALIZER = tf_saved_model.define(
     "Names the functions that run as the model is loaded.",
     properties={"initializers": array_of(SYMBOL_REF, "array of symbol references")},
 )
+
+
+def is_exported(op: Operation) -> bool:
+    return op.attr(EXPORTED_NAMES) not in (None, ArrayAttr(()))
 
 
 def bound_global(function: Operation, index: int, symbols: SymbolTables) -> Operation | None:

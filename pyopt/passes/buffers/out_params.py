@@ -22,7 +22,15 @@ from pyopt.ir.symbols import symbol_name
 from pyopt.ir.types import MemRefType
 from pyopt.ir.values import BlockArgument, Value, replace_values
 from pyopt.passes.buffers.callers import Callers, returns_of
-from pyopt.passes.buffers.sharing import Contract, Family, Sharing, lending_functions, loan_of, memrefs
+from pyopt.passes.buffers.sharing import (
+    Contract,
+    Family,
+    Sharing,
+    lending_functions,
+    loan_of,
+    memrefs,
+    returned_families,
+)
 from pyopt.pipeline.passes import Pass, option
 
 Sizes = Sequence[int]
@@ -149,7 +157,7 @@ def _without_telling_aliases(functions: Sequence[Operation], callers: Callers) -
     """A copy cannot stand for a result that may be an argument or a global, if either may be written afterwards."""
     lending = lending_functions(callers)
     sharing_of = cache(lambda unit: Sharing(unit, partial(loan_of, callers, lending)))
-    returned_by = cache(lambda unit: _returned(unit, sharing_of(unit)))
+    returned_by = cache(lambda unit: returned_families(unit, sharing_of(unit)))
     changed = set(functions)
     pending = [function for function in reversed(functions) if function in lending]
     while pending:
@@ -164,10 +172,6 @@ def _without_telling_aliases(functions: Sequence[Operation], callers: Callers) -
                 changed.remove(function)
                 pending += [callee for op in function.walk() if (callee := callers.callees.get(op)) in lending]
     return [function for function in functions if function in changed]
-
-
-def _returned(function: Operation, sharing: Sharing) -> set[Family]:
-    return {sharing.family(value) for op in returns_of(function) for value in memrefs(op.operands)}
 
 
 def _shows_alias(call: Operation, sharing: Sharing, handed_on: set[Family], is_foreign: bool) -> bool:

@@ -22,7 +22,7 @@ from pyopt.ir.types import I1, MemRefType
 from pyopt.ir.values import Value, replace_values
 from pyopt.passes.buffers.callers import Callers, is_function, returns_of
 from pyopt.passes.buffers.owners import Condition, Deallocator
-from pyopt.passes.buffers.sharing import Contract, Sharing, lending_functions, loan_of, memrefs
+from pyopt.passes.buffers.sharing import Contract, Sharing, lending_functions, loan_of, memrefs, returned_families
 from pyopt.pipeline.passes import Pass, option
 from pyopt.rewriting.builder import Builder
 from pyopt.rewriting.regions import erase_unreachable
@@ -59,7 +59,7 @@ def _refuse_noticed_copies(callers: Callers, lending: set[Operation]) -> None:
         sharing = sharing_in(function)
         family = sharing.family(memrefs(call.results)[0])
         is_once = call.parent_op is function and len(function.regions[0].blocks) == 1
-        returned = [sharing.family(value) for op in returns_of(function) for value in memrefs(op.operands)]
+        returned = returned_families(function, sharing)
         leaves = family.keeper or family.is_exposed or (family in returned and function in lending)
         if leaves or not is_once or sharing.last_foreign_write > sharing.spans[call][1]:
             problem = f"may reach @{symbol_name(lenders[0])}, which returns a buffer that is not its own to give away"

@@ -254,6 +254,10 @@ def _stored(given: Sequence[Value]) -> list[Value]:
     return [buffer for buffer in given if buffer.type in elements]
 
 
+def returned_families(function: Operation, sharing: Sharing) -> set[Family]:
+    return {sharing.family(value) for op in returns_of(function) for value in memrefs(op.operands)}
+
+
 def loan_of(callers: Callers, lending: set[Operation], call: Operation) -> Contract | None:
     """The caller owns nothing that one of the `lending` functions returns."""
     callees = [callers.callees.get(call), *callers.targets.get(call, ())]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container
 
 from pyopt.analysis.effects import is_trivially_dead
-from pyopt.analysis.references import possible_targets
+from pyopt.analysis.references import possible_targets, referrers
 from pyopt.dialects.func import FUNC
 from pyopt.dialects.stablehlo import CUSTOM_CALL
 from pyopt.ir.diagnostics import PassError
@@ -41,7 +41,7 @@ def entry_function(module: Operation) -> Operation | None:
 def is_named_in(module: Operation, function: Operation) -> bool:
     """Whether an op may call it, and so counts on its signature."""
     symbols = SymbolTables()
-    return any(function in possible_targets(op, symbols) for op in module.walk() if op is not module)
+    return any(function in possible_targets(op, symbols) for op in referrers(module) if op is not module)
 
 
 def erase_dead_ops(root: Operation, harmless: Container[Operation] = ()) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.analysis.references import possible_targets
+from pyopt.analysis.references import possible_targets, referrers
 from pyopt.dialects import func
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.blocks import Block, Region
@@ -20,7 +20,7 @@ def functions_with_bodies(module: Operation) -> list[Operation]:
 def named_symbols(module: Operation) -> set[Operation]:
     """Those that anything in it refers to."""
     symbols = SymbolTables()
-    return {target for op in module.walk() for target in possible_targets(op, symbols)}
+    return {target for op in referrers(module) for target in possible_targets(op, symbols)}
 
 
 def branch_of(op: Operation, which: str, table: SymbolTable) -> Operation:

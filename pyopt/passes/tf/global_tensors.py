@@ -12,8 +12,7 @@ from pyopt.dialects.shared.signatures import drop_arguments
 from pyopt.dialects.tf.casts import as_type, copied
 from pyopt.dialects.tf_executor.graphs import GRAPH
 from pyopt.dialects.tf_executor.islands import new_island
-from pyopt.dialects.tf_saved_model import EXPORTED_NAMES, GLOBAL_TENSOR, bound_global
-from pyopt.ir.attributes import ArrayAttr
+from pyopt.dialects.tf_saved_model import GLOBAL_TENSOR, bound_global, is_exported
 from pyopt.ir.blocks import Block
 from pyopt.ir.diagnostics import PassError
 from pyopt.ir.operations import Operation
@@ -83,7 +82,7 @@ class OptimizeGlobalTensors(Pass):
 
     def run(self, module: Operation) -> bool:
         tensors = [op for op in module.body if op.definition is GLOBAL_TENSOR and op["is_mutable"] and op["value"]]
-        hidden = [op for op in tensors if op.attr(EXPORTED_NAMES) in (None, ArrayAttr(()))]
+        hidden = [op for op in tensors if not is_exported(op)]
         bindings = Bindings(module) if hidden else None
         unwritten = [
             op

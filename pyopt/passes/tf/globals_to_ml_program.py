@@ -5,8 +5,7 @@ from __future__ import annotations
 from pyopt.dialects import ml_program
 from pyopt.dialects.shared.signatures import drop_arguments
 from pyopt.dialects.tf.casts import as_type
-from pyopt.dialects.tf_saved_model import EXPORTED_NAMES, GLOBAL_TENSOR, SESSION_INITIALIZER
-from pyopt.ir.attributes import ArrayAttr
+from pyopt.dialects.tf_saved_model import GLOBAL_TENSOR, SESSION_INITIALIZER, is_exported
 from pyopt.ir.operations import Operation
 from pyopt.ir.symbols import SYMBOL_NAME, VISIBILITY, SymbolTables
 from pyopt.ir.values import BlockArgument, Value, replace_values
@@ -64,11 +63,12 @@ def _lower(tensor: Operation, handles: list[BlockArgument]) -> dict[Value, Value
             value = b.create(ml_program.LOAD, **named, result_types=[type_]).result
             loaded[op.result] = as_type(b, value, op.result.type)
     parts = {name: tensor[name] for name in (SYMBOL_NAME, "type", "value", "is_mutable")}
-    parts[VISIBILITY] = "private" if tensor.attr(EXPORTED_NAMES) in (None, ArrayAttr(())) else "public"
+    parts[VISIBILITY] = "public" if is_exported(tensor) else "private"
     Builder.before(tensor).create(ml_program.GLOBAL, **parts)
     return loaded
 
 
 def _does_nothing(initializer: Operation) -> bool:
-    functions = [SymbolTables().resolve(initializer, name) for name in initializer["initializers"]]
+    symbols = SymbolTables()
+    functions = [symbols.resolve(initializer, name) for name in initializer["initializers"]]
     return all(op and op.regions and len(list(op.walk())) == 2 for op in functions)

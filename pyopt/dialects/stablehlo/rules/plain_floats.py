@@ -29,8 +29,10 @@ _OPERATORS: Final[dict[OpDef, Callable[..., Any]]] = {
 
 
 def fold_plain_floats(op: Operation) -> DenseElementsAttr | None:
-    """For an op on splats whose result `is_plain`. None unless all its numbers are finite."""
-    if len(op.results) != 1 or not (type_ := tensor_type(op.results[0])).element_count:
+    """For an op on splats whose result `is_plain`. It computes only with finite numbers."""
+    if op.definition not in _OPERATORS and op.definition is not hlo.COMPARE:
+        return None
+    if not (type_ := tensor_type(op.results[0])).element_count:
         return None
     if op.definition is hlo.CONVERT and op.operands[0].type is type_:
         return dense(op.operands[0])
@@ -39,7 +41,7 @@ def fold_plain_floats(op: Operation) -> DenseElementsAttr | None:
         return None
     if op.definition is hlo.COMPARE and op["compare_type"] in ("FLOAT", "SIGNED"):
         return DenseElementsAttr.of(type_, [getattr(operator, op["comparison_direction"].lower())(*numbers)])
-    if op.definition not in _OPERATORS or type_.element not in (F32, F64):
+    if type_.element not in (F32, F64):
         return None
     bits = type_.element.format.from_float(_OPERATORS[op.definition](*numbers))
     return DenseElementsAttr.of(type_, [bits]) if type_.element.format.is_finite(bits) else None
